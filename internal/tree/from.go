@@ -1,0 +1,87 @@
+package tree
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/loeve-fda/loeve/internal/array"
+)
+
+// Encoder is a type that chooses its own form in a tree.
+type Encoder interface {
+	// EncodeTree returns the value that stands for the receiver.
+	EncodeTree() any
+}
+
+// From returns the tree of a Go value, sharing its numbers. Structs follow their json tags, with
+// the options omitzero and inline. A nil slice is an empty list, and a nil pointer is null.
+// From panics on a type that JSON cannot hold, which is a programming error.
+func From(value any) any { return from(reflect.ValueOf(value)) }
+
+// ObjectFrom is [From] for a struct.
+func ObjectFrom(value any) Object { return From(value).(Object) }
+
+func from(v reflect.Value) any {
+	switch v.Kind() {
+	case reflect.Invalid:
+		return nil
+	case reflect.Pointer, reflect.Interface:
+		return from(v.Elem())
+	}
+	if v.CanInterface() {
+		switch value := v.Interface().(type) {
+		case Encoder:
+			return From(value.EncodeTree())
+		case Array, List, Object:
+			return value
+		case []float64:
+			return Vector(value)
+		case []int:
+			numbers := make([]float64, len(value))
+			for i, n := range value {
+				numbers[i] = float64(n)
+			}
+			return Vector(numbers)
+		case array.Matrix:
+			return Array{Shape: []int{value.Rows, value.Cols}, Data: value.Data}
+		case array.Stack:
+			return Array{Shape: []int{value.Count, value.Rows, value.Cols}, Data: value.Data}
+		}
+	}
+	switch kind := v.Kind(); {
+	case kind == reflect.Bool:
+		return v.Bool()
+	case kind == reflect.String:
+		return v.String()
+	case v.CanInt():
+		return v.Int()
+	case v.CanUint():
+		return int64(v.Uint())
+	case v.CanFloat():
+		return v.Float()
+	case kind == reflect.Slice, kind == reflect.Array:
+		list := make(List, v.Len())
+		for i := range list {
+			list[i] = from(v.Index(i))
+		}
+		return list
+	case kind == reflect.Struct:
+		return fromStruct(v)
+	}
+	panic(fmt.Sprintf("tree: cannot hold a %s", v.Type()))
+}
+
+func fromStruct(v reflect.Value) Object {
+	fields := fieldsOf(v.Type())
+	object := make(Object, 0, len(fields))
+	for _, f := range fields {
+		switch member := v.Field(f.index); {
+		case f.inline:
+			members, _ := from(member).(Object)
+			object = append(object, members...)
+		case !f.omitZero || !member.IsZero():
+			object = append(object, Field{f.name, from(member)})
+		}
+	}
+	return object
+}
