@@ -1,0 +1,91 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+
+	"github.com/loeve-fda/loeve/internal/dataset"
+	"github.com/loeve-fda/loeve/internal/fault"
+)
+
+// frame is what preparation settles when a model is fitted, and must repeat when it is applied.
+type frame struct {
+	Sparse  bool     `json:"sparse"`
+	Layouts []layout `json:"layouts"`
+}
+
+// prepare applies the rules that all analyses share, and returns the request with inputs that obey them.
+func prepare(ctx context.Context, roles []Role, request Request, frame *frame) (Request, error) {
+	given, in := request.Inputs, maps.Clone(request.Inputs)
+	var incomplete []Role
+	for _, role := range roles {
+		d := in[role.Name]
+		if d == nil {
+			continue
+		}
+		var err error
+		switch {
+		case d.Kind == dataset.SparseCurves || frame.Sparse && d.Kind == dataset.Curves:
+			d, err = tidySparse(ctx, role.Name, d)
+		case role.Complete && request.Shapes[role.Name].Missing > 0:
+			incomplete = append(incomplete, role)
+		}
+		if err == nil {
+			d, err = frame.conform(roles, role, d)
+		}
+		if partner := in[role.PairsWith]; err == nil && partner != nil {
+			d, err = pair(ctx, role, d, partner)
+		}
+		if err != nil {
+			return request, err
+		}
+		in[role.Name] = d
+	}
+	if len(incomplete) > 0 {
+		var policy GapPolicy
+		if err := json.Unmarshal(request.Params, &policy); err != nil {
+			return request, err
+		}
+		if err := complete(ctx, roles, incomplete, in, policy); err != nil {
+			return request, err
+		}
+	}
+	request.Inputs, request.Shapes = in, maps.Clone(request.Shapes)
+	for name, d := range in {
+		if d != given[name] {
+			request.Shapes[name] = d.Shape()
+		}
+	}
+	return request, nil
+}
+
+// complete rids the incomplete roles of nulls. A curve that is left out takes its partners along.
+func complete(ctx context.Context, roles, incomplete []Role, in Inputs, policy GapPolicy) error {
+	leftOut := map[string][]int{} // by the first role of each paired group
+	for _, role := range incomplete {
+		filled, unusable, err := FillGaps(ctx, role, in[role.Name], policy)
+		if err != nil {
+			return err
+		}
+		in[role.Name] = filled
+		leftOut[groupOf(role, in)] = append(leftOut[groupOf(role, in)], unusable...)
+	}
+	for _, role := range roles {
+		d, rows := in[role.Name], leftOut[groupOf(role, in)]
+		if d == nil || len(rows) == 0 {
+			continue
+		}
+		if in[role.Name] = without(d, rows); in[role.Name] == nil {
+			return fault.Input(role.Name, `has no complete observation left: set gaps to "interpolate", or smooth the curves first`)
+		}
+	}
+	return nil
+}
+
+func groupOf(role Role, in Inputs) string {
+	if in[role.PairsWith] != nil {
+		return role.PairsWith
+	}
+	return role.Name
+}

@@ -1,0 +1,118 @@
+// Package spec bundles the OpenAPI description and holds requests to it. The description is the one
+// source of parameter names, ranges, defaults and descriptions.
+package spec
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/loeve-fda/loeve/internal/fault"
+)
+
+// Spec is the bundled description.
+type Spec struct {
+	Doc      *openapi3.T
+	Analyses map[string]*Analysis
+}
+
+// Analysis is what the description says of one analysis.
+type Analysis struct {
+	Name                 string
+	Group                string // its heading in a list of analyses
+	Summary, Description string
+	Inputs, Params       *openapi3.Schema
+	Result               *openapi3.Schema
+	Example              any      // a whole job request
+	ParamOrder           []string // as written, the most used first
+	Bulky                []string // the fields that include may name
+}
+
+// Load returns the description. It panics if the embedded files are wrong, which the tests rule out.
+var Load = sync.OnceValue(func() *Spec {
+	s, err := load()
+	if err != nil {
+		panic(fmt.Sprintf("the embedded OpenAPI description is broken: %v", err))
+	}
+	return s
+})
+
+func load() (*Spec, error) {
+	root, files, err := bundle()
+	if err != nil {
+		return nil, err
+	}
+	var plain any
+	if err := root.Decode(&plain); err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(plain)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := openapi3.NewLoader().LoadFromData(text)
+	if err != nil {
+		return nil, err
+	}
+	s := &Spec{Doc: doc, Analyses: map[string]*Analysis{}}
+	for _, file := range files {
+		a := &Analysis{
+			Name: file.name, Group: file.Group, Summary: file.Summary, Description: file.Description,
+			Inputs: s.Schema(file.title("Inputs")), Params: s.Schema(file.title("Params")), Result: s.Schema(file.title("Result")),
+			Example: s.Schema(file.title("Request")).Example, ParamOrder: keys(member(&file.Params, "properties")),
+		}
+		a.Bulky = slices.Compact(slices.Sorted(slices.Values(bulkyFields(a.Result))))
+		s.Analyses[a.Name] = a
+	}
+	return s, nil
+}
+
+// Schema returns a schema of the description's components.
+func (s *Spec) Schema(name string) *openapi3.Schema { return s.Doc.Components.Schemas[name].Value }
+
+// Analysis finds an analysis by the name that a request gave.
+func (s *Spec) Analysis(pointer, name string) (*Analysis, error) {
+	if a, found := s.Analyses[name]; found {
+		return a, nil
+	}
+	return nil, fault.Unknown(pointer, "analysis", name, slices.Collect(maps.Keys(s.Analyses)))
+}
+
+// Extension returns an x- member of a schema, or of one that it wraps in allOf.
+func Extension(schema *openapi3.Schema, name string) any {
+	value := schema.Extensions[name]
+	for _, part := range schema.AllOf {
+		if value == nil {
+			value = Extension(part.Value, name)
+		}
+	}
+	return value
+}
+
+// Unwrap returns the schema that a lone allOf stands for. In OpenAPI 3.0 that is how a reference
+// is given a description or a default of its own.
+func Unwrap(schema *openapi3.Schema) *openapi3.Schema {
+	for len(schema.AllOf) == 1 {
+		schema = schema.AllOf[0].Value
+	}
+	return schema
+}
+
+func bulkyFields(schema *openapi3.Schema) []string {
+	schema = Unwrap(schema)
+	if schema.Items != nil {
+		return bulkyFields(schema.Items.Value)
+	}
+	var names []string
+	for name, property := range schema.Properties {
+		if Extension(property.Value, "x-bulky") == true {
+			names = append(names, name)
+		}
+		names = append(names, bulkyFields(property.Value)...)
+	}
+	return names
+}
