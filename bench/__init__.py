@@ -1,0 +1,1 @@
+"""Times Loeve beside its peers on the same seeded data. Start with bench/run."""

@@ -1,0 +1,20 @@
+channels: [conda-forge]
+dependencies:
+  - python=3.10 # the newest that scikit-fda is built for
+  - numpy
+  - scipy
+  - pandas
+  - pyarrow
+  - scikit-fda
+  - statsforecast>=2
+  - statsmodels
+  - fastapi
+  - uvicorn
+  - uvloop
+  - httptools
+  - orjson
+  - wrk
+  - r-base
+  - r-fda
+  - r-forecast
+  - r-jsonlite
