@@ -1,0 +1,90 @@
+// Package stats holds the small statistics that gonum lacks: order statistics without sorting, and
+// moments that skip missing values.
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Z returns the normal quantile at (1 + level) / 2: the half-width, in standard deviations, of an
+// interval that covers with probability level.
+func Z(level float64) float64 { return -distuv.UnitNormal.Quantile((1 - level) / 2) }
+
+// Observed returns a copy of values without the missing ones, fit for [Median] and [Quantile].
+func Observed(values []float64) []float64 {
+	kept := make([]float64, 0, len(values))
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}
+
+// Mean returns the mean of the values that are not missing, or NaN if all are. It sums distances
+// from the first of them, so a large offset costs no digits and the mean of a constant is exact.
+func Mean(values []float64) float64 {
+	for len(values) > 0 && math.IsNaN(values[0]) {
+		values = values[1:]
+	}
+	if len(values) == 0 {
+		return math.NaN()
+	}
+	sum, count := 0.0, 0
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			sum += v - values[0]
+			count++
+		}
+	}
+	return values[0] + sum/float64(count)
+}
+
+// Variance returns the variance of the n values that are not missing, with the divisor n - 1, or
+// NaN if n < 2.
+func Variance(values []float64) float64 {
+	mean, sum, count := Mean(values), 0.0, 0
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			sum += (v - mean) * (v - mean)
+			count++
+		}
+	}
+	if count < 2 {
+		return math.NaN()
+	}
+	return sum / float64(count-1)
+}
+
+// Range returns the least and the greatest of the values that are not missing: +Inf and -Inf if all are.
+func Range(values []float64) (least, greatest float64) {
+	least, greatest = math.Inf(1), math.Inf(-1)
+	for _, v := range values {
+		if v < least {
+			least = v
+		}
+		if v > greatest {
+			greatest = v
+		}
+	}
+	return least, greatest
+}
+
+// MaxAbs returns the largest magnitude among the values that are not missing, or 0 if all are.
+func MaxAbs(values []float64) float64 {
+	least, greatest := Range(values)
+	return max(0, -least, greatest)
+}
+
+// Rounding is the share of the data's largest magnitude below which a difference is taken for
+// rounding error.
+const Rounding = 1e-12
+
+// Constant reports whether the values that are not missing differ by rounding alone. Size is the
+// [MaxAbs] of the data that they are, or that they were computed from.
+func Constant(values []float64, size float64) bool {
+	least, greatest := Range(values)
+	return greatest-least <= Rounding*size
+}
