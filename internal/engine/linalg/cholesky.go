@@ -1,0 +1,128 @@
+package linalg
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/parallel"
+)
+
+// ErrSingular says that a matrix is not positive definite to working precision. Callers turn it
+// into a fault that names the setting to change.
+var ErrSingular = errors.New("linalg: the matrix is not positive definite")
+
+// Cholesky is the factorisation a = L L' of a positive definite matrix.
+type Cholesky struct {
+	L array.Matrix // lower triangular
+}
+
+// NewCholesky factorises a symmetric matrix, or returns [ErrSingular].
+func NewCholesky(ctx context.Context, a array.Matrix) (Cholesky, error) {
+	return CholeskyInPlace(ctx, a.Clone())
+}
+
+// CholeskyInPlace is [NewCholesky] that overwrites a with L. It reads the lower triangle. A pivot
+// that has lost all its digits against its own diagonal entry counts as singular, so the verdict
+// does not depend on the scale of any variable.
+func CholeskyInPlace(ctx context.Context, a array.Matrix) (Cholesky, error) {
+	c := Cholesky{L: a}
+	for i := range a.Rows {
+		if i%64 == 63 && ctx.Err() != nil {
+			return Cholesky{}, ctx.Err()
+		}
+		row := a.Row(i)
+		c.Forward(row[:i])
+		pivot := row[i] - Dot(row[:i], row)
+		if !(pivot > 4*float64(a.Rows)*epsilon*row[i]) {
+			return Cholesky{}, ErrSingular
+		}
+		row[i] = math.Sqrt(pivot)
+		clear(row[i+1:])
+	}
+	return c, nil
+}
+
+const epsilon = 0x1p-52
+
+// Forward overwrites b with L⁻¹ b.
+func (c Cholesky) Forward(b []float64) {
+	for i := range b {
+		row := c.L.Row(i)
+		b[i] = (b[i] - Dot(row[:i], b)) / row[i]
+	}
+}
+
+// Backward overwrites b with L'⁻¹ b.
+func (c Cholesky) Backward(b []float64) {
+	for i := len(b) - 1; i >= 0; i-- {
+		row := c.L.Row(i)
+		b[i] /= row[i]
+		Axpy(-b[i], row[:i], b)
+	}
+}
+
+// Solve overwrites b with a⁻¹ b.
+func (c Cholesky) Solve(b []float64) {
+	c.Forward(b)
+	c.Backward(b)
+}
+
+// ForwardRows applies [Cholesky.Forward] to each row of b.
+func (c Cholesky) ForwardRows(ctx context.Context, b array.Matrix) error {
+	return eachRow(ctx, b, c.Forward)
+}
+
+// BackwardRows applies [Cholesky.Backward] to each row of b.
+func (c Cholesky) BackwardRows(ctx context.Context, b array.Matrix) error {
+	return eachRow(ctx, b, c.Backward)
+}
+
+// SolveRows applies [Cholesky.Solve] to each row of b.
+func (c Cholesky) SolveRows(ctx context.Context, b array.Matrix) error {
+	return eachRow(ctx, b, c.Solve)
+}
+
+// Inverse returns a⁻¹, exactly symmetric.
+func (c Cholesky) Inverse(ctx context.Context) (array.Matrix, error) {
+	inverseL := Identity(c.L.Rows)
+	if err := c.BackwardRows(ctx, inverseL); err != nil {
+		return array.Matrix{}, err
+	}
+	return Gram(ctx, inverseL)
+}
+
+// LogDet returns the logarithm of the determinant of a.
+func (c Cholesky) LogDet() float64 {
+	sum := 0.0
+	for i := range c.L.Rows {
+		sum += math.Log(c.L.At(i, i))
+	}
+	return 2 * sum
+}
+
+// GeneralEigen returns the k leading solutions of a v = λ b v, for a symmetric a and the factorised
+// b, scaled so that v' b v = 1.
+func GeneralEigen(ctx context.Context, a array.Matrix, b Cholesky, k int) (Eigen, error) {
+	for range 2 { // L⁻¹ a L'⁻¹, one side at a time
+		a = a.Transpose()
+		if err := b.ForwardRows(ctx, a); err != nil {
+			return Eigen{}, err
+		}
+	}
+	e, err := TopEigen(ctx, a, k)
+	if err != nil {
+		return Eigen{}, err
+	}
+	return e, b.BackwardRows(ctx, e.Vectors)
+}
+
+func eachRow(ctx context.Context, b array.Matrix, solve func([]float64)) error {
+	return parallel.Chunks(ctx, b.Rows, 1+(1<<18)/(1+b.Cols*b.Cols), func(lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			solve(b.Row(i))
+		}
+		return nil
+	})
+}

@@ -1,0 +1,88 @@
+package linalg
+
+import (
+	"context"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/parallel"
+)
+
+// Mul returns a b.
+func Mul(ctx context.Context, a, b array.Matrix) (array.Matrix, error) {
+	return Product(ctx, Of(a), Of(b))
+}
+
+// MulT returns a b'.
+func MulT(ctx context.Context, a, b array.Matrix) (array.Matrix, error) {
+	return Product(ctx, Of(a), Of(b).T())
+}
+
+// TMul returns a' b.
+func TMul(ctx context.Context, a, b array.Matrix) (array.Matrix, error) {
+	return Product(ctx, Of(a).T(), Of(b))
+}
+
+// Gram returns a' a, exactly symmetric.
+func Gram(ctx context.Context, a array.Matrix) (array.Matrix, error) { return GramOf(ctx, Of(a)) }
+
+// Product returns a b.
+func Product(ctx context.Context, a, b View) (array.Matrix, error) {
+	rows, _ := a.Dims()
+	_, cols := b.Dims()
+	c := array.New(rows, cols)
+	return c, Gemm(ctx, 1, a, b, 0, c)
+}
+
+// GramOf returns a' a, exactly symmetric, in half the time of a general product.
+func GramOf(ctx context.Context, a View) (array.Matrix, error) {
+	_, cols := a.Dims()
+	c := array.New(cols, cols)
+	return c, Syrk(ctx, 1, a, 0, c)
+}
+
+// ColumnMeans returns the mean of the rows of x. It sums their differences from the first row, so a
+// large offset costs no digits and the mean of a constant column is exact.
+func ColumnMeans(ctx context.Context, x array.Matrix) ([]float64, error) {
+	const valuesPerTask = 1 << 17
+	first := x.Row(0)
+	mean, err := parallel.Sum(ctx, x.Rows, max(64, valuesPerTask/max(1, x.Cols)), x.Cols, func(lo, hi int, sums []float64) {
+		for i := lo; i < hi; i++ {
+			addDifference(sums, x.Row(i), first)
+		}
+	})
+	for j := range mean {
+		mean[j] = first[j] + mean[j]/float64(x.Rows)
+	}
+	return mean, err
+}
+
+// Covariance returns the covariance matrix of the columns of x around mean, with divisor n - 1.
+func Covariance(ctx context.Context, x array.Matrix, mean []float64) (array.Matrix, error) {
+	c := array.New(x.Cols, x.Cols)
+	return c, Syrk(ctx, 1/float64(x.Rows-1), Of(x).Centered(mean), 0, c)
+}
+
+// CrossCovariance returns the covariances of the columns of x (first index) with those of y, with
+// divisor n - 1.
+func CrossCovariance(ctx context.Context, x array.Matrix, xMean []float64, y array.Matrix, yMean []float64) (array.Matrix, error) {
+	c := array.New(x.Cols, y.Cols)
+	return c, Gemm(ctx, 1/float64(x.Rows-1), Of(x).Centered(xMean).T(), Of(y).Centered(yMean), 0, c)
+}
+
+// Trace returns the sum of the diagonal.
+func Trace(a array.Matrix) float64 {
+	sum := 0.0
+	for i := range a.Rows {
+		sum += a.At(i, i)
+	}
+	return sum
+}
+
+// Identity returns the identity matrix of order n.
+func Identity(n int) array.Matrix {
+	m := array.New(n, n)
+	for i := range n {
+		m.Set(i, i, 1)
+	}
+	return m
+}
