@@ -1,0 +1,7 @@
+package catalogue
+
+import (
+	"github.com/loeve-fda/loeve/internal/engine/acf"
+)
+
+func init() { All = append(All, acf.Analysis) }
