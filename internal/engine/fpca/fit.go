@@ -99,3 +99,14 @@ func (m *Model) Reconstruct(ctx context.Context, scores array.Matrix) (array.Mat
 	}
 	return curves, linalg.Gemm(ctx, 1, linalg.Of(scores), linalg.Of(m.Eigenfunctions.Slice(0, scores.Cols)), 1, curves)
 }
+
+// totalVariance returns the integral of the pointwise variance of the rows of x.
+func totalVariance(ctx context.Context, x array.Matrix, mean, weights []float64) (float64, error) {
+	sum := 0.0
+	for i := range x.Rows {
+		for j, v := range x.Row(i) {
+			sum += weights[j] * (v - mean[j]) * (v - mean[j])
+		}
+	}
+	return sum / float64(x.Rows-1), ctx.Err()
+}

@@ -1,0 +1,157 @@
+package fpca
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/dataset"
+	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/fault"
+)
+
+// Result is the answer of the analysis.
+type Result struct {
+	Method     string `json:"method"`
+	Components int    `json:"components"`
+	spectrum
+	CumulativeVarianceExplained []float64 `json:"cumulative_variance_explained"`
+	Functions
+	dataset.Names
+	Scores             array.Matrix `json:"scores,omitzero"`
+	StandardizedScores array.Matrix `json:"standardized_scores,omitzero"`
+	NewIDs             []string     `json:"new_ids,omitzero"`
+	NewScores          array.Matrix `json:"new_scores,omitzero"`
+	Weights            []float64    `json:"weights,omitzero"`
+	Variables          []Functions  `json:"variables,omitzero"`
+
+	fit *fitted
+}
+
+// Functions is the part of a result that belongs to one variable.
+type Functions struct {
+	components
+	Fitted    array.Matrix `json:"fitted,omitzero"`
+	NewFitted array.Matrix `json:"new_fitted,omitzero"`
+}
+
+type spectrum struct {
+	Eigenvalues       []float64 `json:"eigenvalues"`
+	VarianceExplained []float64 `json:"variance_explained"`
+	TotalVariance     float64   `json:"total_variance"`
+}
+
+func spectrumOf(m *Model) spectrum {
+	shares := floats.ScaleTo(make([]float64, m.Components()), 1/m.TotalVariance, m.Eigenvalues)
+	return spectrum{Eigenvalues: m.Eigenvalues, VarianceExplained: shares, TotalVariance: m.TotalVariance}
+}
+
+type components struct {
+	Grid           []float64    `json:"grid,omitzero"`
+	Axes           [][]float64  `json:"axes,omitzero"`
+	Mean           []float64    `json:"mean,omitzero"`
+	Eigenfunctions array.Matrix `json:"eigenfunctions,omitzero"`
+}
+
+// fitted is the stored model.
+type fitted struct {
+	Method string `json:"method"`
+	spectrum
+	Weights   []float64  `json:"weights,omitzero"`
+	Variables []variable `json:"variables"`
+}
+
+// variable holds one variable's functions, and what it takes to score new observations of it.
+type variable struct {
+	components
+	Quadrature []float64 `json:"quadrature,omitzero"` // times the variable's weight
+}
+
+// Quadrature returns the trapezoid weights of curves or surfaces.
+func Quadrature(x *dataset.Dataset) []float64 {
+	if x.Kind == dataset.Surfaces {
+		return linalg.TrapezoidProduct(x.Axes[0], x.Axes[1])
+	}
+	return linalg.Trapezoid(x.Grid)
+}
+
+func onGrid(x *dataset.Dataset, m *Model) variable {
+	return variable{components: components{x.Grid, x.Axes, m.Mean, m.Eigenfunctions}, Quadrature: m.Weights}
+}
+
+func (v variable) model() *Model {
+	return &Model{Weights: v.Quadrature, Mean: v.Mean, Eigenfunctions: v.Eigenfunctions}
+}
+
+// apply returns what a fit says of itself and of the new observations, if there are any.
+func apply(ctx context.Context, f *fitted, in engine.Inputs, _ Params) (*Result, error) {
+	k := len(f.Eigenvalues)
+	r := &Result{Method: f.Method, Components: k, spectrum: f.spectrum, Weights: f.Weights, fit: f}
+	r.CumulativeVarianceExplained = floats.CumSum(make([]float64, k), f.VarianceExplained)
+	if len(f.Variables) > 1 {
+		r.Variables = make([]Functions, len(f.Variables))
+	}
+	for j, v := range f.Variables {
+		r.functions(j).components = v.components
+	}
+	xs := given(in, newRoles)
+	if len(xs) == 0 && in["x"] != nil {
+		return r, nil
+	}
+	if len(xs) < len(f.Variables) {
+		return nil, fault.Input(newRoles[len(xs)], "is required: scores need new observations of each variable of the fit")
+	}
+	var err error
+	r.NewIDs = xs[0].IDs
+	r.NewScores, err = f.project(ctx, xs, "new_fitted", func(j int, curves array.Matrix) { r.functions(j).NewFitted = curves })
+	return r, err
+}
+
+func (r *Result) functions(j int) *Functions {
+	if r.Variables == nil {
+		return &r.Functions
+	}
+	return &r.Variables[j]
+}
+
+// addSample adds the fields of the observations that were fitted.
+func (r *Result) addSample(ctx context.Context, xs []*dataset.Dataset) (err error) {
+	r.Names = xs[0].Names
+	r.Scores, err = r.fit.project(ctx, xs, "fitted", func(j int, curves array.Matrix) { r.functions(j).Fitted = curves })
+	scale := make([]float64, r.Components)
+	for k, v := range r.Eigenvalues {
+		scale[k] = 1 / math.Sqrt(v)
+	}
+	r.StandardizedScores = linalg.Of(r.Scores).ScaleCols(scale).Matrix()
+	return err
+}
+
+// project returns the scores of observations. If the job wants the named bulky field, it also
+// hands each variable's rebuilt observations to keep.
+func (f *fitted) project(ctx context.Context, xs []*dataset.Dataset, field string, keep func(j int, curves array.Matrix)) (scores array.Matrix, err error) {
+	points := 0
+	for j, v := range f.Variables {
+		part, err := v.model().Scores(ctx, xs[j].Values)
+		if err != nil {
+			return scores, err
+		}
+		if points += len(v.Mean); j > 0 {
+			floats.Add(part.Data, scores.Data)
+		}
+		scores = part
+	}
+	if !engine.Wants(ctx, field, scores.Rows*points) {
+		return scores, nil
+	}
+	for j, v := range f.Variables {
+		curves, err := v.model().Reconstruct(ctx, scores)
+		if err != nil {
+			return scores, err
+		}
+		keep(j, curves)
+	}
+	return scores, nil
+}
