@@ -92,7 +92,7 @@ func TestAnyGridDeterminesItsDefault(t *testing.T) {
 				t.Fatal(err)
 			}
 			projector, err := b.Projector(t.Context(), grid)
-			if err != nil || b.Size > spec.MostSize(p) && b.degree() > 0 {
+			if err != nil || b.Size > spec.MostSize(p) {
 				t.Fatalf("%d points, %+v: size %d, %v", p, spec, b.Size, err)
 			}
 			var product mat.Dense

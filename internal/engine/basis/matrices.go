@@ -5,10 +5,10 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/integrate/quad"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/band"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
@@ -62,8 +62,7 @@ func (b Basis) Root(order int) band.Rows {
 
 func gaussRows(f family, size int, breaks []float64, nodes, order int) band.Rows {
 	nodes = max(nodes, 1)
-	x, weights := make([]float64, nodes), make([]float64, nodes)
-	quad.Legendre{}.FixedLocations(x, weights, 0, 1)
+	x, weights := linalg.GaussLegendre(nodes, 0, 1)
 	rows := band.NewRows((len(breaks)-1)*nodes, size, f.width())
 	for i := range rows.First {
 		start, length := breaks[i/nodes], breaks[i/nodes+1]-breaks[i/nodes]

@@ -140,5 +140,5 @@ func (s Spec) sizeFor(times int) int {
 	case Polynomial:
 		return min(defaultPolynomialSize, times)
 	}
-	return min(defaultKnots, times) + s.degree() - 1
+	return min(defaultKnots, times+2) + s.degree() - 1
 }
