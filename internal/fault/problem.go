@@ -71,3 +71,21 @@ func collect(err error) []Error {
 	}
 	return nil
 }
+
+// Move returns err with its faults about the whole of something ("#") moved to where a request
+// refers to that thing, and those about its parts moved along. A thing not found is then a wrong value.
+func Move(err error, pointer string) error {
+	faults := collect(err)
+	if len(faults) == 0 {
+		return err
+	}
+	moved := make([]error, len(faults))
+	for i, f := range faults {
+		if f.Kind == NotFound {
+			f.Kind = Invalid
+		}
+		f.Pointer = pointer + strings.TrimPrefix(f.Pointer, "#")
+		moved[i] = &f
+	}
+	return errors.Join(moved...)
+}

@@ -5,6 +5,7 @@ package memory
 import (
 	"context"
 	"sync/atomic"
+	"time"
 
 	"github.com/dustin/go-humanize"
 	"golang.org/x/sync/semaphore"
@@ -19,6 +20,9 @@ const (
 	cacheShare = 0.12
 	heapShare  = 0.85
 )
+
+// ErrBusy is the fault for work that would fit, but not now.
+var ErrBusy = fault.New(fault.Busy, "#", "the server's memory is taken up by other work: try again in a moment")
 
 // Budget hands out memory in order of arrival. Small claims have a pool of their own, so that they
 // neither wait behind a large one nor starve it.
@@ -79,6 +83,18 @@ func (b *Budget) Claim(ctx context.Context, bytes int64) (*Claim, error) {
 	}
 	b.claimed.Add(bytes)
 	return &Claim{b, bytes}, nil
+}
+
+// ClaimSoon is Claim for work that a client is waiting on: it soon gives up with [ErrBusy].
+func (b *Budget) ClaimSoon(ctx context.Context, bytes int64) (*Claim, error) {
+	const patience = 5 * time.Second
+	soon, cancel := context.WithTimeoutCause(ctx, patience, ErrBusy)
+	defer cancel()
+	claim, err := b.Claim(soon, bytes)
+	if err != nil {
+		return nil, context.Cause(soon)
+	}
+	return claim, nil
 }
 
 // Bytes returns the size of the claim.

@@ -52,7 +52,7 @@ func explain(schema *openapi3.Schema, value any, pointer string) []error {
 	if len(faults) > 0 {
 		return faults
 	}
-	return []error{fault.At(pointer, "is %s, but must be %s", show(value), expectation(schema))}
+	return []error{fault.At(pointer, "is %s, but must be %s", show(value), Expectation(schema))}
 }
 
 func explainObject(schema *openapi3.Schema, object map[string]any, pointer string) []error {
@@ -74,7 +74,7 @@ func explainObject(schema *openapi3.Schema, object map[string]any, pointer strin
 	}
 	for _, name := range schema.Required {
 		if _, given := object[name]; !given {
-			faults = append(faults, fault.At(fault.Child(pointer, name), "is required: give %s", expectation(schema.Properties[name].Value)))
+			faults = append(faults, fault.At(fault.Child(pointer, name), "is required: give %s", Expectation(schema.Properties[name].Value)))
 		}
 	}
 	return faults
@@ -127,15 +127,15 @@ func oneOf(values []any) string {
 	return "one of " + strings.Join(shown, ", ")
 }
 
-// expectation says in words what a schema accepts: "an integer, at least 1".
-func expectation(schema *openapi3.Schema) string {
+// Expectation says in words what a schema accepts: "an integer, at least 1".
+func Expectation(schema *openapi3.Schema) string {
 	schema = Unwrap(schema)
 	if len(schema.Enum) > 0 {
 		return oneOf(schema.Enum)
 	}
 	var forms []string
 	for _, form := range slices.Concat(schema.OneOf, schema.AnyOf) {
-		forms = append(forms, expectation(form.Value))
+		forms = append(forms, Expectation(form.Value))
 	}
 	if len(forms) > 0 {
 		return strings.Join(slices.Compact(forms), "; or ")

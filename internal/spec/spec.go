@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -27,9 +28,10 @@ type Analysis struct {
 	Summary, Description string
 	Inputs, Params       *openapi3.Schema
 	Result               *openapi3.Schema
-	Example              any      // a whole job request
-	ParamOrder           []string // as written, the most used first
-	Bulky                []string // the fields that include may name
+	Example              any               // a whole job request
+	ParamOrder           []string          // as written, the most used first
+	Bulky                []string          // the fields that include may name
+	Chainable            map[string]string // the fields that can be another job's input, and their kinds
 }
 
 // Load returns the description. It panics if the embedded files are wrong, which the tests rule out.
@@ -65,7 +67,9 @@ func load() (*Spec, error) {
 			Inputs: s.Schema(file.title("Inputs")), Params: s.Schema(file.title("Params")), Result: s.Schema(file.title("Result")),
 			Example: s.Schema(file.title("Request")).Example, ParamOrder: keys(member(&file.Params, "properties")),
 		}
-		a.Bulky = slices.Compact(slices.Sorted(slices.Values(bulkyFields(a.Result))))
+		a.Bulky, a.Chainable = []string{}, map[string]string{}
+		a.note(a.Result, "")
+		slices.Sort(a.Bulky)
 		s.Analyses[a.Name] = a
 	}
 	return s, nil
@@ -102,17 +106,22 @@ func Unwrap(schema *openapi3.Schema) *openapi3.Schema {
 	return schema
 }
 
-func bulkyFields(schema *openapi3.Schema) []string {
+// note finds the bulky and chainable fields of a result. Those of each series go by their own names.
+func (a *Analysis) note(schema *openapi3.Schema, path string) {
 	schema = Unwrap(schema)
 	if schema.Items != nil {
-		return bulkyFields(schema.Items.Value)
-	}
-	var names []string
-	for name, property := range schema.Properties {
-		if Extension(property.Value, "x-bulky") == true {
-			names = append(names, name)
+		if path != "series." {
+			path += "0."
 		}
-		names = append(names, bulkyFields(property.Value)...)
+		a.note(schema.Items.Value, strings.TrimPrefix(path, "series."))
 	}
-	return names
+	for name, property := range schema.Properties {
+		if Extension(property.Value, "x-bulky") == true && !slices.Contains(a.Bulky, name) {
+			a.Bulky = append(a.Bulky, name)
+		}
+		if kind, ok := Extension(property.Value, "x-kind").(string); ok {
+			a.Chainable[path+name] = kind
+		}
+		a.note(property.Value, path+name+".")
+	}
 }

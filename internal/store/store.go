@@ -96,6 +96,7 @@ const Lanes = 3
 
 // Queue hands jobs to workers, at least once each.
 type Queue interface {
+	// Push adds a job to a lane. A shared queue ignores a job that is waiting or leased there already.
 	Push(ctx context.Context, job Key, lane int) error
 
 	// Next waits for a job of the lane. Owners take turns, and each one's jobs come in order.

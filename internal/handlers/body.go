@@ -1,0 +1,101 @@
+package handlers
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/memory"
+)
+
+// body is a request's content, unpacked, held to the size limit and counted against the memory
+// budget as it arrives. Its errors are faults.
+type body struct {
+	source io.Reader
+	size   int64 // as declared, or -1
+	limit  int64
+	budget *memory.Budget
+	claim  *memory.Claim
+
+	read  int64
+	marks [len(separators)]int64
+}
+
+// separators are what can stand between two numbers. The commonest of them counts the numbers.
+const separators = ",;\t| \n"
+
+// bytesPerNumber allows for the copy that a reader makes as it assembles a dataset.
+const bytesPerNumber = 16
+
+// openBody starts to read a request. The caller releases the claim once the data are stored.
+func (a *api) openBody(c *call) (*body, error) {
+	b := &body{source: c.request.Body, size: c.request.ContentLength, limit: a.MaxBody, budget: a.Jobs.Budget}
+	if b.size > b.limit {
+		return nil, b.tooLarge()
+	}
+	var err error
+	switch encoding := strings.ToLower(c.request.Header.Get("Content-Encoding")); encoding {
+	case "", "identity":
+	case "gzip":
+		b.size = -1
+		if b.source, err = gzip.NewReader(b.source); err != nil {
+			return nil, fault.New(fault.Unreadable, "#/headers/Content-Encoding", "is gzip, but the body is not: leave the header out, or send the compressed file with --data-binary")
+		}
+	default:
+		return nil, fault.New(fault.Unreadable, "#/headers/Content-Encoding", "is %s, but only gzip is understood", fault.Quote(encoding))
+	}
+	b.claim, err = b.budget.ClaimSoon(c.ctx, 2*max(c.request.ContentLength, 0))
+	return b, err
+}
+
+func (b *body) tooLarge() error {
+	return fault.New(fault.TooLarge, "#", "the body is larger than the limit of %s (once unpacked, if compressed): split the data, or raise the server's --max-body",
+		humanize.IBytes(uint64(b.limit)))
+}
+
+func (b *body) Read(p []byte) (int, error) {
+	n, err := b.source.Read(p)
+	if b.read += int64(n); b.read > b.limit {
+		return 0, b.tooLarge()
+	}
+	if err := b.claimFor(p[:n]); err != nil {
+		return 0, err
+	}
+	switch {
+	case err == nil || err == io.EOF: //nolint:errorlint // readers return EOF itself
+		return n, err
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return n, fault.New(fault.Unreadable, "#", "the body stalled after %d bytes, and nothing was stored: send it again, or raise the server's --client-timeout", b.read)
+	}
+	return n, fault.New(fault.Unreadable, "#", "the body was cut off or damaged after %d bytes (%v), and nothing was stored: send it again", b.read, err)
+}
+
+// claimFor grows the claim to what the text so far may become.
+func (b *body) claimFor(text []byte) error {
+	const neverMuch = 256 << 10
+	if b.size >= 0 && b.size < neverMuch {
+		return nil
+	}
+	numbers := int64(0)
+	for i := range b.marks {
+		b.marks[i] += int64(bytes.Count(text, []byte{separators[i]}))
+		numbers = max(numbers, b.marks[i])
+	}
+	return b.reserve(bytesPerNumber * numbers)
+}
+
+func (b *body) reserve(need int64) error {
+	if err := b.budget.Fits(float64(need), "reading this body", "split the data"); err != nil {
+		return err
+	}
+	if !b.claim.TryGrow(need) {
+		return memory.ErrBusy
+	}
+	return nil
+}

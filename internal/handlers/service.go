@@ -1,0 +1,60 @@
+package handlers
+
+import (
+	"io"
+	"net/http"
+	"sync"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/swaggest/swgui"
+	"github.com/swaggest/swgui/v5emb"
+
+	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/spec"
+)
+
+func getHealth(c *call) error {
+	c.Header().Set("Content-Type", "text/plain")
+	_, err := io.WriteString(c, "ok\n")
+	return err
+}
+
+func (a *api) getReadiness(c *call) error {
+	if a.Draining.Err() != nil {
+		return fault.New(fault.Unavailable, "#", "the server is stopping")
+	}
+	if err := a.Jobs.Store.Ready(c.ctx); err != nil {
+		a.Log.Warn("the store is not ready", "error", err)
+		return fault.New(fault.Unavailable, "#", "the server cannot use its store")
+	}
+	return getHealth(c)
+}
+
+func (a *api) getMetrics() handler {
+	metrics := promhttp.HandlerFor(a.Metrics, promhttp.HandlerOpts{DisableCompression: true})
+	return func(c *call) error {
+		metrics.ServeHTTP(c, c.request)
+		return nil
+	}
+}
+
+func getSpec() handler {
+	bundled := sync.OnceValues(spec.YAML)
+	return func(c *call) error {
+		text, err := bundled()
+		if err == nil {
+			c.Header().Set("Content-Type", "application/yaml")
+			_, err = c.Write(text)
+		}
+		return err
+	}
+}
+
+func mountPages(router chi.Router) {
+	viewer := v5emb.NewWithConfig(swgui.Config{SettingsUI: map[string]string{"validatorUrl": "null", "defaultModelsExpandDepth": "0"}})
+	docs := viewer("Loeve API", "/openapi.yaml", "/docs/")
+	router.Method(http.MethodGet, "/docs", docs)
+	router.Method(http.MethodGet, "/docs/*", docs)
+}
+

@@ -1,0 +1,117 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/loeve-fda/loeve/internal/store"
+)
+
+// laneOf sorts jobs by their estimate of memory. Each lane has its own workers, so a small job is
+// not stuck behind large ones.
+func laneOf(memory int64) int {
+	lane := 0
+	for _, most := range [store.Lanes - 1]int64{2 << 20, 64 << 20} {
+		if memory > most {
+			lane++
+		}
+	}
+	return lane
+}
+
+var errStopping = errors.New("the server is stopping")
+
+// Start queues the jobs that were unfinished when the store was last used, and starts the workers.
+func (s *Service) Start(ctx context.Context) error {
+	if s.Workers > 0 {
+		if err := s.requeue(ctx); err != nil {
+			return err
+		}
+	}
+	var work, taking context.Context
+	work, s.stopWork = context.WithCancelCause(context.WithoutCancel(ctx))
+	taking, s.stopTaking = context.WithCancel(work)
+	if s.Retention > 0 {
+		s.every(taking, min(time.Minute, max(s.Retention/2, 10*time.Millisecond)), "deleting what has expired", s.expire)
+	}
+	if s.Workers == 0 {
+		return nil
+	}
+	if s.Queue.Shared() { // another process may die between storing a job and queueing it
+		s.every(taking, 30*time.Second, "looking for jobs that were never queued", s.requeue)
+	}
+	for lane := range store.Lanes {
+		s.working.Go(func() { s.serveLane(taking, work, lane) })
+	}
+	return nil
+}
+
+// Drain starts no further job, and lets the running ones finish until ctx ends. Those that are
+// interrupted then go back to the queue, to run again on the next worker or start.
+func (s *Service) Drain(ctx context.Context) {
+	s.stopTaking()
+	defer context.AfterFunc(ctx, func() { s.stopWork(errStopping) })()
+	s.working.Wait()
+}
+
+func (s *Service) serveLane(taking, work context.Context, lane int) {
+	slots := make(chan struct{}, s.Workers)
+	for {
+		select {
+		case slots <- struct{}{}:
+		case <-taking.Done():
+			return
+		}
+		vacate := sync.OnceFunc(func() { <-slots })
+		lease, err := s.Queue.Next(taking, lane)
+		if err == nil {
+			s.working.Go(func() {
+				defer vacate()
+				(&worker{Service: s, lease: lease, vacate: vacate, taking: taking}).handle(work)
+			})
+			continue
+		}
+		if vacate(); taking.Err() == nil {
+			s.Log.Warn("taking a job from the queue", "error", err)
+			time.Sleep(time.Second)
+		}
+	}
+}
+
+// push queues a stored job. If a shared queue fails, requeue makes up for it.
+func (s *Service) push(ctx context.Context, key store.Key, lane int) {
+	if err := s.Queue.Push(ctx, key, lane); err != nil {
+		s.Log.Warn("queueing a job", "job", key.ID, "error", err)
+	}
+}
+
+func (s *Service) requeue(ctx context.Context) error {
+	keys, err := s.Store.Pending(ctx)
+	for _, key := range keys {
+		r, err := s.getJob(ctx, key)
+		if err != nil && !ended(err) {
+			s.Log.Error("reading an unfinished job", "job", key.ID, "error", err)
+		}
+		if err == nil && !r.Status.Ended() {
+			s.push(ctx, key, laneOf(r.Memory))
+		}
+	}
+	return err
+}
+
+func (s *Service) every(ctx context.Context, period time.Duration, what string, chore func(context.Context) error) {
+	s.working.Go(func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(period):
+			}
+			if err := chore(ctx); err != nil && ctx.Err() == nil {
+				s.Log.Warn(what, "error", err)
+			}
+		}
+	})
+}

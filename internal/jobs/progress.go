@@ -1,0 +1,44 @@
+package jobs
+
+import (
+	"context"
+	"math"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// progressPeriod is how often a running job's progress is written, if it has moved.
+const progressPeriod = 400 * time.Millisecond
+
+// reportProgress marks the job as running and keeps its progress on record, beside the computation
+// so that neither waits for the disk.
+func (w *worker) reportProgress(ctx context.Context, running func(*record)) (progress func(done float64), stop func()) {
+	var permille atomic.Int64
+	var reporter sync.WaitGroup
+	stopped := make(chan struct{})
+	reporter.Go(func() {
+		pause, written := grace, int64(-1)
+		if _, stored, _ := w.task.state(); stored {
+			pause = 0
+		}
+		for ; ; pause = progressPeriod {
+			select {
+			case <-stopped:
+				return
+			case <-time.After(pause):
+			}
+			reached := permille.Load()
+			// A failed write is made up for by the next one.
+			if reached > written && w.save(ctx, w.task, func(r *record) { running(r); r.Progress = float64(reached) / 1000 }, nil) == nil {
+				written = reached
+			}
+		}
+	})
+	progress = func(done float64) {
+		if reached := int64(math.Min(1000*done, 999)); reached > permille.Load() {
+			permille.Store(reached)
+		}
+	}
+	return progress, func() { close(stopped); reporter.Wait() }
+}

@@ -1,0 +1,173 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/store"
+	"github.com/loeve-fda/loeve/internal/tree"
+)
+
+// mostAttempts is how often a job may be running when its process dies.
+const mostAttempts = 3
+
+// worker takes one job from its lease to its end.
+type worker struct {
+	*Service
+	lease  store.Lease
+	vacate func()          // frees the lane's slot, once the job needs no more CPU
+	taking context.Context // ends when the server starts to drain
+	task   *task
+}
+
+func (w *worker) handle(ctx context.Context) {
+	moveTo, err := w.process(ctx)
+	key := w.lease.Job()
+	switch {
+	case err == nil || ended(err):
+		w.lease.Done()
+	case errors.Is(err, tree.ErrCorrupt):
+		w.Log.Error("a job's record is damaged", "job", key.ID)
+		w.lease.Done()
+	default:
+		if w.taking.Err() == nil {
+			w.Log.Warn("a job will be tried again", "job", key.ID, "error", err)
+		}
+		w.lease.Retry()
+	}
+	if err == nil && moveTo != nil {
+		w.push(ctx, key, *moveTo)
+	}
+}
+
+// process returns an error if the job's record could not be brought to its next state. A job that
+// was waiting for another moves to the lane of its size.
+func (w *worker) process(ctx context.Context) (moveTo *int, err error) {
+	key := w.lease.Job()
+	ctx, interrupt := context.WithCancelCause(ctx)
+	defer interrupt(nil)
+	changed, unwatch := w.Store.Watch(key)
+	defer unwatch()
+	if w.task, err = w.find(ctx, key); err != nil {
+		return nil, err
+	}
+	defer close(w.task.done)
+	go w.interruptIfEnded(ctx, changed, interrupt)
+
+	switch r, _, _ := w.task.state(); {
+	case r.Status.Ended():
+		return nil, nil
+	case r.Attempts >= mostAttempts:
+		return nil, w.fail(ctx, fault.NewProblem(http.StatusInternalServerError,
+			"the server went down three times while it ran this job, so it is not tried again: try smaller inputs, and tell the operator"))
+	case r.Memory == 0:
+		return w.awaitParents(ctx, r)
+	}
+	return nil, w.run(ctx)
+}
+
+func (w *worker) find(ctx context.Context, key store.Key) (*task, error) {
+	w.mu.Lock()
+	t := w.unstored[key]
+	w.mu.Unlock()
+	if t != nil {
+		// With an idempotency key it is a twin of the stored job, about to give way to it.
+		if r, stored, _ := t.state(); !stored && r.Idempotency == "" {
+			return t, nil
+		}
+	}
+	r, err := w.getJob(ctx, key)
+	return &task{key: key, record: r, stored: true, done: make(chan struct{})}, err
+}
+
+func (w *worker) interruptIfEnded(ctx context.Context, changed <-chan struct{}, interrupt context.CancelCauseFunc) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-changed:
+		case <-time.After(recheck):
+		}
+		if _, stored, _ := w.task.state(); !stored {
+			continue
+		}
+		if r, err := w.getJob(ctx, w.task.key); ended(err) || err == nil && r.Status.Ended() {
+			interrupt(errEnded)
+		}
+	}
+}
+
+// whileTaking returns a context for waits that should not hold up a drain.
+func (w *worker) whileTaking(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(w.taking, func() { cancel(errStopping) })
+	return ctx, func() { stop(); cancel(nil) }
+}
+
+// awaitParents plans a job once the jobs that it reads have ended. It takes no slot meanwhile.
+func (w *worker) awaitParents(ctx context.Context, r record) (moveTo *int, err error) {
+	w.vacate()
+	ctx, cancel := w.whileTaking(ctx)
+	defer cancel()
+	for {
+		waitFor, err := w.plan(ctx, w.task.key.Owner, &r)
+		if err != nil || ctx.Err() != nil {
+			return nil, w.failWith(ctx, err)
+		}
+		if waitFor == "" {
+			return new(laneOf(r.Memory)), w.save(ctx, w.task, func(stored *record) { stored.Inputs, stored.Memory = r.Inputs, r.Memory }, nil)
+		}
+		if _, err := w.Wait(ctx, w.task.key.Owner, waitFor, ctx.Done()); err != nil && !ended(err) {
+			return nil, err
+		}
+	}
+}
+
+// failWith fails the job, unless it was interrupted or the cause may pass.
+func (w *worker) failWith(ctx context.Context, cause error, edits ...func(*record)) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if fault.Is(cause, fault.Unavailable) || fault.Is(cause, fault.Busy) {
+		return cause
+	}
+	problem := fault.Explain(cause)
+	if problem == nil {
+		w.Log.Error("a job failed inside the server", "job", w.task.key.ID, "error", cause)
+		problem = Internal(cause, w.task.key.ID)
+	}
+	return w.fail(ctx, problem, edits...)
+}
+
+func (w *worker) fail(ctx context.Context, problem *fault.Problem, edits ...func(*record)) error {
+	return w.commit(ctx, func(r *record) {
+		for _, edit := range edits {
+			edit(r)
+		}
+		r.end(Failed, problem)
+	}, tree.Blob{})
+}
+
+// commit ends the job.
+func (w *worker) commit(ctx context.Context, end func(*record), blob tree.Blob) error {
+	w.vacate()
+	if err := w.save(context.WithoutCancel(ctx), w.task, end, blob); err != nil {
+		return err
+	}
+	r, _, _ := w.task.state()
+	w.metrics.ended(&r.Job)
+	w.Log.Info("job ended", "job", r.ID, "owner", w.task.key.Owner, "analysis", r.Analysis, "status", r.Status)
+	return nil
+}
+
+// Internal returns what a client is told of an error that is the server's. The log has the rest,
+// under the given id.
+func Internal(cause error, id string) *fault.Problem {
+	if errors.Is(cause, tree.ErrCorrupt) {
+		return fault.NewProblem(http.StatusInternalServerError, cause.Error()+", so they are not used: upload or compute them again, or restore a backup")
+	}
+	return fault.NewProblem(http.StatusInternalServerError, "the server failed, through no fault of the request: its log has the details, under "+id)
+}
