@@ -57,4 +57,3 @@ func mountPages(router chi.Router) {
 	router.Method(http.MethodGet, "/docs", docs)
 	router.Method(http.MethodGet, "/docs/*", docs)
 }
-
