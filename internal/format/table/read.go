@@ -1,19 +1,23 @@
-// Package table turns the files that people have into datasets.
+// Package table turns the files that people have into datasets: curves in rows or in columns, one
+// measurement a row, timestamped readings, and series.
+//
+// A format only supplies cells (package sheet). The reader then finds the header, surveys what each
+// column holds, chooses a layout and loads the columns that the layout needs. Where two readings are
+// plausible it asks for the option that would settle them, and whatever it leaves out, merges or
+// leaves empty it names in a warning.
 package table
 
 import (
-	"bytes"
+	"bufio"
 	"context"
-	"encoding/csv"
-	"fmt"
+	"errors"
 	"io"
-	"math"
 	"net/url"
-	"strconv"
 
-	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/format/table/option"
+	"github.com/loeve-fda/loeve/internal/format/table/sheet"
 	"github.com/loeve-fda/loeve/internal/tree"
 )
 
@@ -34,30 +38,102 @@ type Reading struct {
 	Warnings []fault.Warning
 }
 
-// Read reads a wide CSV file: ids, then a column for each point of the grid.
-func Read(_ context.Context, src Source, _ url.Values) (*Reading, error) {
-	body, err := io.ReadAll(src.Body)
+// Read makes a dataset of a file. Its faults point at "#" or at an option, "#/query/decimal". An
+// error of the body is returned wrapped.
+func Read(ctx context.Context, src Source, options url.Values) (*Reading, error) {
+	opts, err := option.Parse(options)
 	if err != nil {
-		return nil, fmt.Errorf("reading the file: %w", err)
+		return nil, err
 	}
-	rows, err := csv.NewReader(bytes.NewReader(body)).ReadAll()
-	if err != nil || len(rows) < 2 {
-		return nil, fault.New(fault.Unreadable, "#", "the file is not a table")
+	body := bufio.NewReaderSize(src.Body, 1<<18)
+	format, err := sheet.FormatOf(body)
+	if err != nil {
+		return nil, err
 	}
-	d := &dataset.Dataset{Kind: dataset.Curves}
-	numbers := make([][]float64, len(rows))
-	for i, row := range rows {
-		for _, cell := range row[1:] {
-			v, err := strconv.ParseFloat(cell, 64)
-			if cell == "" {
-				v = math.NaN()
-			} else if err != nil {
-				return nil, fault.At("#", "row %d holds %s, which is not a number", i+1, fault.Quote(cell))
-			}
-			numbers[i] = append(numbers[i], v)
+	if format != sheet.Xlsx {
+		if err := opts.Without("a file that is not a workbook", "sheet"); err != nil {
+			return nil, err
 		}
-		d.IDs = append(d.IDs, row[0])
 	}
-	d.Grid, d.Values, d.IDs = numbers[0], array.FromRows(numbers[1:]), d.IDs[1:]
-	return &Reading{Dataset: d, ReadAs: tree.Object{{Name: "format", Value: "text"}, {Name: "layout", Value: "wide"}}}, d.Validate("#")
+	req := request{ctx: ctx, opts: opts, format: format, limits: sheet.Limits{Unpacked: src.Limit, Cells: src.MaxCells, TempDir: src.TempDir}}
+	var s *sheet.Sheet
+	switch format {
+	case sheet.Npy:
+		return req.readArray(body)
+	case sheet.Xlsx:
+		s, err = sheet.FromWorkbook(ctx, body, opts.Sheet, req.limits)
+	case sheet.Parquet:
+		s, err = sheet.FromParquet(ctx, body, req.limits)
+	case sheet.Text:
+		s, err = sheet.FromText(ctx, body, src.ContentType, sheet.SeparatorNamed(opts.Separator), req.limits)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	return req.readSheet(s)
+}
+
+// request is what one call of [Read] asks for.
+type request struct {
+	ctx    context.Context
+	opts   *option.Set
+	format sheet.Format
+	limits sheet.Limits
+}
+
+// reader is one attempt to read a sheet.
+type reader struct {
+	request
+	report
+
+	sheet   *sheet.Sheet
+	body    sheet.Span // the rows of data
+	columns []*column  // without the empty ones
+	sampled bool       // the survey saw only some of the rows
+}
+
+// errUnsure says that a sample of the rows does not settle a choice.
+var errUnsure = errors.New("the sample does not settle how to read the table")
+
+// readSheet first makes its choices from a sample of a large table. Loading holds every row to
+// them, and if any row disagrees they are made again from all the rows.
+func (req request) readSheet(s *sheet.Sheet) (*Reading, error) {
+	r := &reader{request: req, sheet: s, sampled: true}
+	reading, err := r.read()
+	if r.sampled && (errors.Is(err, errUnsure) || fault.Is(err, fault.Invalid)) {
+		return (&reader{request: req, sheet: s}).read()
+	}
+	return reading, err
+}
+
+func (r *reader) read() (*Reading, error) {
+	if r.sheet.Name != "" {
+		r.settle("sheet", r.sheet.Name)
+	}
+	if name := r.sheet.Separator.Name(); name != "" && !r.sheet.Typed {
+		r.settle("separator", name)
+	}
+	names, err := r.frame()
+	if err != nil {
+		return nil, err
+	}
+	if err := r.findColumns(names); err != nil {
+		return nil, err
+	}
+	d, err := r.readLayout()
+	if err != nil {
+		return nil, err
+	}
+	r.leaveUnused(r.columns)
+	return r.finish(r.format, d)
+}
+
+// checkSize refuses a dataset before it is made. A product of absurd sizes may overflow an integer.
+func (req request) checkSize(rows, columns int) error {
+	if cells := float64(rows) * float64(columns); cells > float64(req.limits.Cells) {
+		return fault.New(fault.TooLarge, "#", "the dataset would have %d by %d cells, but the limit is %d: "+
+			"split the file, or look for a mistyped time", rows, columns, req.limits.Cells)
+	}
+	return nil
 }

@@ -1,0 +1,198 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/format/table/cell"
+	"github.com/loeve-fda/loeve/internal/format/table/option"
+	"github.com/loeve-fda/loeve/internal/format/table/sheet"
+)
+
+const marginRows = 1000 // how far the header and the notes are sought from either end
+
+// frame finds the rows of data, and returns the names in the header, or nil if there is none.
+func (r *reader) frame() ([]string, error) {
+	head, err := r.sheet.Rows(sheet.Span{Hi: marginRows})
+	if err != nil {
+		return nil, err
+	}
+	r.body = sheet.Span{Hi: r.sheet.Len()}
+	switch {
+	case len(head) == 0:
+		return nil, fault.At("#", "the file is empty")
+	case r.opts.Header == option.NoHeader:
+		r.settle("header", "none")
+		return nil, r.trimFoot()
+	}
+	at, err := r.headerIn(head)
+	if err != nil {
+		return nil, err
+	}
+	header := head[at]
+	r.settle("header", fmt.Sprint(header.Number))
+	r.leaveOut("title_rows", "above the header", head[:at])
+	if r.body.Lo = at + 1; !r.sheet.Headed {
+		r.trimUnits(head[at+1:])
+		if err := r.trimFoot(); err != nil {
+			return nil, err
+		}
+	}
+	below := head[min(r.body.Lo, len(head)):min(r.body.Hi, len(head))]
+	if r.body.Len() == 0 {
+		return nil, fault.At("#", "the file has no row of numbers under its header, row %d (%s)", header.Number, excerpt(header))
+	}
+	return r.namesIn(header, below)
+}
+
+// headerIn returns the place of the header among the first rows.
+func (r *reader) headerIn(head []sheet.Row) (int, error) {
+	switch {
+	case r.sheet.Headed:
+		return 0, nil
+	case r.opts.Header == 0:
+		return findHeader(head), nil
+	}
+	at := slices.IndexFunc(head, func(row sheet.Row) bool { return row.Number == r.opts.Header })
+	if at < 0 {
+		return 0, option.Refuse("header", "is %d, but that row is empty, or not among the first %d", r.opts.Header, len(head))
+	}
+	return at, nil
+}
+
+// findHeader returns the first row that is filled beyond the left half of the table. In a narrow
+// table, details such as "Exported,2025-03-30" are too, so a row of names after a gap overrules them.
+func findHeader(head []sheet.Row) int {
+	filled := filledColumns(head)
+	if len(filled) == 0 {
+		return 0
+	}
+	half := filled[min((len(filled)+1)/2, len(filled)-1)]
+	first := slices.IndexFunc(head, func(row sheet.Row) bool { return extent(row) > half })
+	const mostDetails = 30
+	for at := first + 1; at < min(first+mostDetails, len(head)-1); at++ {
+		afterGap := head[at].Number > head[at-1].Number+1
+		names := !slices.ContainsFunc(filled, func(j int) bool { return !isWord(head[at].Cell(j)) })
+		details := !slices.ContainsFunc(head[:at], func(row sheet.Row) bool { return !isWord(row.Cell(filled[0])) })
+		if len(filled) <= 3 && afterGap && names && details && at > 1 && holdsData(head[at+1]) {
+			return at
+		}
+	}
+	return first
+}
+
+// filledColumns returns the places at which any of the rows has text.
+func filledColumns(rows []sheet.Row) []int {
+	var filled []int
+	var seen []bool
+	for _, row := range rows {
+		seen = append(seen, make([]bool, max(0, len(row.Cells)-len(seen)))...)
+		for j, text := range row.Cells {
+			if text != "" && !seen[j] {
+				seen[j], filled = true, append(filled, j)
+			}
+		}
+	}
+	slices.Sort(filled)
+	return filled
+}
+
+// extent returns the length of a row without the empty cells at its end.
+func extent(row sheet.Row) int {
+	n := len(row.Cells)
+	for n > 0 && row.Cells[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+// mayBeData reports whether a header is much like the rows under it.
+func mayBeData(header sheet.Row, below []sheet.Row) bool {
+	filled := filledColumns(append([]sheet.Row{header}, below...))
+	if len(filled) == 0 || slices.ContainsFunc(filled[1:], func(j int) bool { return isWord(header.Cell(j)) }) {
+		return false
+	}
+	corner := header.Cell(filled[0])
+	switch {
+	case !isWord(corner):
+		return corner != ""
+	case len(below) == 0 || len(filled) == 1 || oneOf(corner, idNames):
+		return false
+	}
+	return shapedAlike(corner, below[0].Cell(filled[0])) || amongValues(header, below, filled[1:])
+}
+
+var digitRuns = regexp.MustCompile(`\d+`)
+
+// shapedAlike reports whether two ids differ only in their digits, as boy01 and boy02 do.
+func shapedAlike(a, b string) bool {
+	return digitRuns.MatchString(a) && strings.EqualFold(digitRuns.ReplaceAllString(a, "0"), digitRuns.ReplaceAllString(b, "0"))
+}
+
+// amongValues reports whether a header's numbers are unevenly spaced, and each near the values under it.
+func amongValues(header sheet.Row, below []sheet.Row, columns []int) bool {
+	var points []float64
+	for _, j := range columns {
+		point, ok := anyNumber(header.Cell(j))
+		lo, hi := math.Inf(1), math.Inf(-1)
+		for _, row := range below {
+			if v, ok := anyNumber(row.Cell(j)); ok {
+				lo, hi = min(lo, v), max(hi, v)
+			}
+		}
+		if margin := hi - lo; !ok || margin <= 0 || point < lo-margin || point > hi+margin {
+			return false
+		}
+		points = append(points, point)
+	}
+	return !evenlySpaced(points)
+}
+
+func evenlySpaced(points []float64) bool {
+	for j := 2; j < len(points); j++ {
+		if step := points[1] - points[0]; math.Abs(points[j]-points[j-1]-step) > 0.01*math.Abs(step) {
+			return false
+		}
+	}
+	return true
+}
+
+// anyNumber reads a number with either decimal mark, for a rough look.
+func anyNumber(text string) (float64, bool) {
+	if v, ok := cell.Number([]byte(text), cell.Point); ok {
+		return v, true
+	}
+	return cell.Number([]byte(text), cell.Comma)
+}
+
+// namesIn returns the names of the columns, unless the header is in doubt.
+func (r *reader) namesIn(header sheet.Row, below []sheet.Row) ([]string, error) {
+	guessed, number := r.opts.Header == 0 && !r.sheet.Headed, fmt.Sprint(header.Number)
+	var names []string
+	switch {
+	case r.sheet.Typed || !isOneShort(header, below):
+		if guessed && mayBeData(header, below) {
+			return nil, option.Ask("header", "row "+number+" may be the header or the first row of data", number, "none")
+		}
+	case guessed && r.sheet.Separator == sheet.Comma && !header.Quoted:
+		return nil, option.Ask("header", "every row has one cell more than the header; if a decimal comma splits a number, "+
+			"save the file with semicolons, and if the first column only lacks a name", number)
+	default:
+		names = []string{""}
+	}
+	for _, text := range header.Cells {
+		names = append(names, string(unguarded([]byte(text))))
+	}
+	return names, nil
+}
+
+// isOneShort reports whether the header has no cell for the first column, as from R's write.table.
+func isOneShort(header sheet.Row, below []sheet.Row) bool {
+	width := len(header.Cells)
+	return !slices.ContainsFunc(below, func(row sheet.Row) bool { return len(row.Cells) != width+1 }) &&
+		slices.ContainsFunc(below, func(row sheet.Row) bool { return extent(row) > width })
+}

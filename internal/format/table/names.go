@@ -1,0 +1,199 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/format/table/option"
+	"github.com/loeve-fda/loeve/internal/format/table/sheet"
+)
+
+// names is a column of text, with each text held once. The zero value is no column: one nameless
+// group that holds every row.
+type names struct {
+	list  []string // in the order first met
+	codes []int32  // each row's place in the list
+}
+
+func (n names) groups() int { return max(1, len(n.list)) }
+
+func (n names) group(row int) int {
+	if n.codes == nil {
+		return 0
+	}
+	return int(n.codes[row])
+}
+
+// texts returns the text of each row, or nil if there is no column.
+func (n names) texts() []string { return pick(n.list, n.codes) }
+
+// pick returns the items at the given places, or nil if there are no items.
+func pick[T any, I int | int32](items []T, places []I) []T {
+	if items == nil {
+		return nil
+	}
+	picked := make([]T, len(places))
+	for i, place := range places {
+		picked[i] = items[place]
+	}
+	return picked
+}
+
+// loadNames reads ids or labels, joining several columns with "/".
+func (r *reader) loadNames(role string, columns []*column) (names, error) {
+	if len(columns) == 0 {
+		return names{}, nil
+	}
+	r.use(role, columns...)
+	n, err := r.loadTexts(columns)
+	if err != nil {
+		return names{}, err
+	}
+	return r.settleCase(n)
+}
+
+// loadIDs reads the ids by which rows are grouped. An empty one may mean "as above", so it is refused.
+func (r *reader) loadIDs(columns []*column) (names, error) {
+	ids, err := r.loadNames("id", columns)
+	if empty := slices.Index(ids.list, ""); empty >= 0 {
+		return names{}, option.Refuse("id", "%s has nothing in column %s: give every row its id",
+			r.rowName(slices.Index(ids.codes, int32(empty))), fault.Quote(columns[0].name))
+	}
+	return ids, err
+}
+
+func (r *reader) loadTexts(columns []*column) (names, error) {
+	codes := make([]int32, r.body.Len())
+	known := dictionary{codes: map[string]int32{}}
+	err := r.sheet.Each(r.ctx, r.sheet.Split(r.body), func(c *sheet.Cursor) error {
+		var text, last []byte
+		cells, local, code := make([][]byte, len(columns)), map[string]int32{}, int32(-1)
+		for c.NextRow() {
+			if text = joinCells(text[:0], c, columns, cells); code < 0 || !bytes.Equal(text, last) {
+				code, text, last = known.code(text, local), last, text
+			}
+			codes[c.Index-r.body.Lo] = code
+		}
+		return nil
+	})
+	if err != nil {
+		return names{}, err
+	}
+	return names{known.list, codes}.renumbered(), nil
+}
+
+// joinCells appends the cells of the columns, which may be in any order. Cells is room to work in.
+func joinCells(text []byte, c *sheet.Cursor, columns []*column, cells [][]byte) []byte {
+	if len(columns) == 1 {
+		return append(text, unguarded(c.CellAt(columns[0].at))...)
+	}
+	for at, found := 0, 0; found < len(columns); at++ {
+		next := c.Cell()
+		if k := slices.IndexFunc(columns, func(col *column) bool { return col.at == at }); k >= 0 {
+			cells[k], found = append(cells[k][:0], unguarded(next)...), found+1
+		}
+	}
+	return append(text, bytes.Join(cells, []byte("/"))...)
+}
+
+// unguarded removes the apostrophe that keeps a spreadsheet from taking a text for a formula.
+func unguarded(text []byte) []byte {
+	if len(text) > 1 && text[0] == '\'' && strings.IndexByte("=+-@\t\r'", text[1]) >= 0 {
+		return text[1:]
+	}
+	return text
+}
+
+// dictionary numbers texts for several goroutines, each of which keeps those that it has met.
+type dictionary struct {
+	mu    sync.Mutex
+	codes map[string]int32
+	list  []string
+}
+
+func (d *dictionary) code(text []byte, met map[string]int32) int32 {
+	if code, found := met[string(text)]; found {
+		return code
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	code, found := d.codes[string(text)]
+	if !found {
+		code, d.list = int32(len(d.list)), append(d.list, string(text))
+		d.codes[d.list[code]] = code
+	}
+	met[d.list[code]] = code
+	return code
+}
+
+// renumbered puts the list in the order in which the rows first use it. It changes the codes in place.
+func (n names) renumbered() names {
+	var list []string
+	fresh := slices.Repeat([]int32{-1}, len(n.list))
+	for row, code := range n.codes {
+		if fresh[code] < 0 {
+			fresh[code], list = int32(len(list)), append(list, n.list[code])
+		}
+		n.codes[row] = fresh[code]
+	}
+	return names{list, n.codes}
+}
+
+// settleCase asks about names that differ only in letter case, or merges them into the first.
+func (r *reader) settleCase(n names) (names, error) {
+	if r.opts.Case != "" {
+		r.settle("case", r.opts.Case)
+	}
+	if r.opts.Case == "keep" {
+		return n, nil
+	}
+	first, into := make(map[string]int32, len(n.list)), make([]int32, len(n.list))
+	var merged []string
+	for code, name := range n.list {
+		folded := strings.ToLower(name)
+		if _, found := first[folded]; !found {
+			first[folded] = int32(code)
+		} else if merged = append(merged, name); r.opts.Case == "" {
+			return names{}, option.Choose("case", fmt.Sprintf("%s and %s differ only in letter case", fault.Quote(n.list[first[folded]]), fault.Quote(name)))
+		}
+		into[code] = first[folded]
+	}
+	if merged == nil {
+		return n, nil
+	}
+	r.warn("merged_names", "case", "merged into the first spelling: %s", quoted(merged))
+	return names{n.list, pick(into, n.codes)}.renumbered(), nil
+}
+
+// loadLabels gives each of the ids the one label of its rows. IDOf is negative for a row that is left out.
+func (r *reader) loadLabels(columns []*column, ids []string, idOf func(row int) int) ([]string, error) {
+	labels, err := r.loadNames("labels", columns)
+	if err != nil || columns == nil {
+		return nil, err
+	}
+	texts, seen := make([]string, max(1, len(ids))), make([]bool, max(1, len(ids)))
+	for row, code := range labels.codes {
+		id, label := idOf(row), labels.list[code]
+		if id < 0 {
+			continue
+		}
+		if seen[id] && texts[id] != label {
+			return nil, option.Refuse("labels", "%s gives %s the label %s, after %s: give each one label", r.rowName(row),
+				nameIn(ids, id), fault.Quote(label), fault.Quote(texts[id]))
+		}
+		texts[id], seen[id] = label, true
+	}
+	return texts, nil
+}
+
+// nameIn returns one of the ids as a message names it.
+func nameIn(ids []string, i int) string {
+	if ids == nil {
+		return "the one curve"
+	}
+	return fault.Quote(ids[i])
+}

@@ -1,0 +1,225 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/loeve-fda/loeve/internal/dataset"
+	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/format/table/cell"
+	"github.com/loeve-fda/loeve/internal/format/table/option"
+)
+
+// readings is timestamped values on their way to being curves, one id's after another's.
+type readings struct {
+	*reader
+	ids    names
+	stamps []cell.Stamp // of each row
+	times  []cell.Stamp // the same, sorted and each once
+	steps  steps
+	cutter cutter
+	spans  []curveSpan // of each id
+	curves []string    // the ids of the curves
+}
+
+// curveSpan is the cells of an id's whole curves, and where the first lies in the dataset.
+type curveSpan struct{ lo, hi, start int64 }
+
+// readReadings cuts timestamped values into a curve for each day, week or year.
+func (r *reader) readReadings(ro roles) (*dataset.Dataset, error) {
+	if r.opts.Cut == "" {
+		return nil, option.Choose("cut", "readings are cut into curves")
+	}
+	r.settle("cut", r.opts.Cut)
+	if err := r.needTime(&ro); err != nil {
+		return nil, err
+	}
+	column, err := r.oneValue(&ro)
+	if err != nil {
+		return nil, err
+	}
+	m := &readings{reader: r}
+	if err := m.loadStamps(ro); err != nil {
+		return nil, err
+	}
+	if err := m.findCurves(); err != nil {
+		return nil, err
+	}
+	c, err := m.fill(column)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.accountForGaps(c); err != nil {
+		return nil, err
+	}
+	d := &dataset.Dataset{Kind: dataset.Curves, Grid: m.cutter.grid(), Values: c.Matrix, Names: dataset.Names{IDs: m.curves}}
+	d.Labels, err = r.loadLabels(ro.labels, m.curves, m.curveOf)
+	if err == nil && r.opts.Absent == "drop" {
+		return r.dropEmptyCurves(d)
+	}
+	return d, err
+}
+
+func (m *readings) loadStamps(ro roles) error {
+	ids, t, err := m.loadKeys(ro)
+	if err != nil {
+		return err
+	}
+	if t.stamps == nil {
+		return option.Refuse("time", "column %s holds no dates, so it cannot be cut: name a column of dates such as 2025-03-30 14:00 "+
+			"(a count of seconds or days is not taken for one), or a date and a time, as in time=date,hour", fault.Quote(ro.time[0].name))
+	}
+	m.ids, m.stamps, m.times = ids, t.stamps, distinct(t.stamps)
+	if m.times, err = m.settleStamp(m.stamps, m.times, stepsOf(m.times)); err != nil {
+		return err
+	}
+	m.steps = stepsOf(m.times)
+	m.cutter, err = newCutter(m.opts.Cut, m.steps)
+	return err
+}
+
+// findCurves lays out each id's curves, without a first or last one that its times cover only in part.
+func (m *readings) findCurves() error {
+	if err := m.findSpans(); err != nil {
+		return err
+	}
+	points, count := m.cutter.points, int64(0)
+	var partial []string
+	for id, all := range m.spans {
+		whole := curveSpan{lo: (all.lo + points - 1) / points * points, hi: all.hi / points * points, start: count * points}
+		if all.lo < all.hi && whole.lo != all.lo {
+			partial = append(partial, m.curveName(id, all.lo/points))
+		}
+		if all.lo < all.hi && whole.hi != all.hi {
+			partial = append(partial, m.curveName(id, all.hi/points))
+		}
+		m.spans[id], count = whole, count+max(0, whole.hi-whole.lo)/points
+	}
+	if partial = slices.Compact(partial); count == 0 {
+		return option.Refuse("cut", "is %s, but readings %v apart cover no whole one (in part: %s): give a shorter cut, or layout=series without one",
+			m.opts.Cut, m.steps, quoted(partial))
+	}
+	if partial != nil {
+		m.warn("partial_curves", "", "left out %s that the file covers only in part: %s", fault.Count(len(partial), "curve"), quoted(partial))
+	}
+	// No more curves have rows than there are rows, which is enough to catch a wild date before it costs memory.
+	if err := cmp.Or(m.settleAbsent(len(m.stamps), int(count), "curves"), m.checkSize(int(count), int(points))); err != nil {
+		return err
+	}
+	for id, span := range m.spans {
+		for c := span.lo; c < span.hi; c += points {
+			m.curves = append(m.curves, m.curveName(id, c/points))
+		}
+	}
+	return nil
+}
+
+// findSpans finds the first and last cell of each id, and refuses a time that is off the steps.
+func (m *readings) findSpans() error {
+	m.spans = slices.Repeat([]curveSpan{{lo: math.MaxInt64 / 2}}, m.ids.groups())
+	for row, stamp := range m.stamps {
+		switch c, placed := m.cutter.cell(stamp); placed {
+		case offStep:
+			return offTheSteps(m.rowName(row), stamp, m.steps, m.steps.anchor)
+		case leapDay:
+			m.warnLeapDay()
+		case onStep:
+			span := &m.spans[m.ids.group(row)]
+			span.lo, span.hi = min(span.lo, c), max(span.hi, c+1)
+		}
+	}
+	return nil
+}
+
+func (m *readings) curveName(id int, curve int64) string {
+	if m.ids.list == nil {
+		return m.cutter.name(curve)
+	}
+	return m.ids.list[id] + "/" + m.cutter.name(curve)
+}
+
+// cellOf returns the place of a row's value in the dataset, or -1 if it is left out.
+func (m *readings) cellOf(row int) int {
+	c, placed := m.cutter.cell(m.stamps[row])
+	span := m.spans[m.ids.group(row)]
+	if placed != onStep || c < span.lo || c >= span.hi {
+		return -1
+	}
+	return int(span.start + c - span.lo)
+}
+
+func (m *readings) curveOf(row int) int {
+	if at := m.cellOf(row); at >= 0 {
+		return at / int(m.cutter.points)
+	}
+	return -1
+}
+
+func (m *readings) fill(column []*column) (*canvas, error) {
+	c := newCanvas(len(m.curves), int(m.cutter.points))
+	describe := func(row int) string { return describeRow(m.rowName(row), m.stamps[row], m.ids, row) }
+	err := m.streamValues(column, func(row int, values []float64) error {
+		if at := m.cellOf(row); at >= 0 && !c.put(at, m.stamps[row].Clock(), values[0], row) {
+			return conflict(describe(row), m.ids)
+		}
+		return nil
+	})
+	m.settleRepeats(c, describe)
+	return c, err
+}
+
+// clockChanges warns of the days on which the offset changes, and returns the cells that were skipped.
+func (m *readings) clockChanges() (skipped map[int64]bool) {
+	skipped = map[int64]bool{}
+	var days []string
+	for j := 1; j < len(m.times); j++ {
+		before, after := m.times[j-1], m.times[j]
+		if before.Clock() == after.Clock() || after.Instant()-before.Instant() > m.steps.size+cell.Hour {
+			continue
+		}
+		if day := after.Date(); len(days) == 0 || days[len(days)-1] != day {
+			days = append(days, day)
+		}
+		for gap := before.Add(m.steps.size); gap.Wall() < after.Wall() && after.Instant()-before.Instant() == m.steps.size; gap = gap.Add(m.steps.size) {
+			c, _ := m.cutter.cell(gap)
+			skipped[c] = true
+		}
+	}
+	if days != nil {
+		m.warn("clock_change", "zone", "the clocks change on %s: a skipped hour is null, and a repeated hour is the mean of its two readings", fault.List(days))
+	}
+	return skipped
+}
+
+// accountForGaps names the curves and the steps that have no row.
+func (m *readings) accountForGaps(c *canvas) error {
+	skipped := m.clockChanges()
+	var absent, gaps []string
+	for _, span := range m.spans {
+		for first := span.lo; first < span.hi; first += m.cutter.points {
+			start := int(span.start + first - span.lo)
+			name, unfilled, unexplained := m.curves[start/c.Cols], 0, 0
+			for j := range c.Cols {
+				if !c.filled(start + j) {
+					if unfilled++; !skipped[first+int64(j)] {
+						unexplained++
+					}
+				}
+			}
+			if unfilled == c.Cols {
+				absent = append(absent, name)
+			} else if unexplained > 0 {
+				gaps = append(gaps, fmt.Sprintf("%d in %s", unexplained, fault.Quote(name)))
+			}
+		}
+	}
+	if gaps != nil {
+		m.warn("absent_steps", "", "left null the steps that have no row: %s", fault.List(gaps))
+	}
+	if m.opts.Absent != "drop" {
+		m.warnAbsentCurves(absent)
+	}
+	return m.settleAbsent(c.Rows-len(absent), c.Rows, "curves")
+}

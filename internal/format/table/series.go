@@ -1,0 +1,207 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/dataset"
+	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/format/table/cell"
+	"github.com/loeve-fda/loeve/internal/format/table/option"
+	"github.com/loeve-fda/loeve/internal/format/table/sheet"
+)
+
+// readSeries reads a series from each column, from the rows of each id, or from each row.
+func (r *reader) readSeries(ro roles) (*dataset.Dataset, error) {
+	d, err := r.seriesOf(ro)
+	if err != nil {
+		return nil, err
+	}
+	if d.Period = cmp.Or(r.opts.Period, d.Period); d.Period > 0 {
+		r.settle("period", d.Period)
+	}
+	return d, nil
+}
+
+func (r *reader) seriesOf(ro roles) (*dataset.Dataset, error) {
+	timed := ro
+	timed.guessTime()
+	if (timed.time == nil || ro.prefix != "") && ro.value == nil && r.hasGrid(ro) {
+		if d, err := r.seriesUnderGrid(ro); d != nil || err != nil {
+			return d, err
+		}
+	}
+	if ro.prefix != "" || timed.time == nil && r.opts.ID != nil {
+		return nil, r.askTime(&ro)
+	}
+	if timed.id != nil && timed.time != nil && (r.opts.ID != nil || len(timed.value) < 2) {
+		return r.seriesByID(timed)
+	}
+	return r.seriesByColumn(timed)
+}
+
+func (r *reader) seriesByID(ro roles) (*dataset.Dataset, error) {
+	column, err := r.oneValue(&ro)
+	if err != nil {
+		return nil, err
+	}
+	d, ids, err := r.timedSeries(ro, column)
+	if err != nil {
+		return nil, err
+	}
+	d.IDs = ids.list
+	d.Labels, err = r.loadLabels(ro.labels, ids.list, ids.group)
+	return d, err
+}
+
+func (r *reader) seriesByColumn(ro roles) (d *dataset.Dataset, err error) {
+	if err := r.opts.Without("series in columns", "labels"); err != nil {
+		return nil, err
+	}
+	columns, err := r.allValues(&ro)
+	if err != nil {
+		return nil, err
+	}
+	if ro.value != nil {
+		r.use("value", columns...)
+	}
+	if ro.id = nil; ro.time != nil {
+		d, _, err = r.timedSeries(ro, columns)
+	} else {
+		d, err = r.untimedSeries(columns)
+	}
+	if err != nil {
+		return nil, err
+	}
+	d.IDs, err = idsOf(columns)
+	return d, err
+}
+
+func (r *reader) timedSeries(ro roles, columns []*column) (*dataset.Dataset, names, error) {
+	ids, t, err := r.loadKeys(ro)
+	if err != nil {
+		return nil, ids, err
+	}
+	d, err := r.placeOnAxis(records{
+		ids: ids, times: t, width: len(columns), place: r.rowName,
+		each: func(visit func(int, []float64) error) error { return r.streamValues(columns, visit) },
+	})
+	return d, ids, err
+}
+
+func (r *reader) untimedSeries(columns []*column) (*dataset.Dataset, error) {
+	values, err := r.loadValues(columns)
+	if err == nil && len(r.columns) == 1 {
+		values, err = r.withEmptyRows(values)
+	}
+	return &dataset.Dataset{Kind: dataset.Series, Values: values.Transpose()}, err
+}
+
+// withEmptyRows makes a gap of each empty row between the values of a table of one column.
+func (r *reader) withEmptyRows(values array.Matrix) (array.Matrix, error) {
+	first, err := r.row(0)
+	if err != nil {
+		return values, err
+	}
+	last, err := r.row(values.Rows - 1)
+	length := last.Number - first.Number + 1
+	if err = cmp.Or(err, r.checkSize(length, 1)); err != nil || length == values.Rows || r.opts.Absent == "drop" {
+		return values, err
+	}
+	r.warn("absent_steps", "absent", "read %s between the values as missing", fault.Count(length-values.Rows, "empty row"))
+	spaced := missingMatrix(length, 1)
+	return spaced, r.sheet.Each(r.ctx, r.sheet.Split(r.body), func(c *sheet.Cursor) error {
+		for c.NextRow() {
+			spaced.Data[c.Number-first.Number] = values.Data[c.Index-r.body.Lo]
+		}
+		return nil
+	})
+}
+
+// seriesUnderGrid reads a table that has its times in the header. It returns nothing if the header's
+// grid only numbers the columns.
+func (r *reader) seriesUnderGrid(ro roles) (*dataset.Dataset, error) {
+	_, families := r.headerFamilies(ro, fewestPoints)
+	named := ro.id != nil || len(ro.free) > 0 && ro.free[0].kind() == words
+	if !slices.ContainsFunc(families, func(f *family) bool {
+		return f.kind == dates || f.kind == months || ro.prefix != "" || named && f.form == form{kind: numbers}
+	}) {
+		return nil, nil
+	}
+	g, err := r.headerGrid(ro)
+	if err != nil {
+		return nil, err
+	}
+	if first := r.firstOutside(ro, g); g.kind == months && first != nil && first.kind() == numbers {
+		return r.joinYears(first, g)
+	}
+	return r.seriesByRow(ro, g)
+}
+
+func (r *reader) seriesByRow(ro roles, g headerGrid) (*dataset.Dataset, error) {
+	rows, err := r.wideRows(ro, g)
+	if err != nil {
+		return nil, err
+	}
+	values, err := r.loadValues(g.columns)
+	if err != nil {
+		return nil, err
+	}
+	byTime := records{times: times{g.stamps, g.points}, width: values.Rows, each: rowsOf(values.Transpose())}
+	byTime.place = func(j int) string { return "column " + fault.Quote(g.columns[j].name) }
+	if g.stamps != nil {
+		if err := r.applyZone(g.stamps, names{}, byTime.place); err != nil {
+			return nil, err
+		}
+	}
+	d, err := r.placeOnAxis(byTime)
+	if err == nil {
+		d.Names = rows.Names
+	}
+	return d, err
+}
+
+// joinYears makes one monthly series of a row for each year.
+func (r *reader) joinYears(year *column, g headerGrid) (*dataset.Dataset, error) {
+	if g.points[len(g.points)-1] > 12 {
+		return nil, option.Ask("layout", "the months run past December, so it is not clear in which year each lies; put them in calendar order, or", "wide")
+	}
+	r.use("time", year)
+	years, err := r.loadYears(year)
+	if err != nil {
+		return nil, err
+	}
+	values, err := r.loadValues(g.columns)
+	if err != nil {
+		return nil, err
+	}
+	var stamps []cell.Stamp
+	for _, start := range years {
+		for _, month := range g.points {
+			stamps = append(stamps, startOfMonth(monthOf(start)+int64(month)-1))
+		}
+	}
+	d, err := r.placeOnAxis(records{
+		times: times{stamps: stamps}, width: 1, each: rowsOf(array.Matrix{Rows: len(stamps), Cols: 1, Data: values.Data}),
+		place: func(i int) string {
+			return fmt.Sprintf("%s, column %s", r.rowName(i/values.Cols), fault.Quote(g.columns[i%values.Cols].name))
+		},
+	})
+	if err == nil {
+		d.IDs = []string{"value"}
+	}
+	return d, err
+}
+
+func rowsOf(m array.Matrix) func(visit func(int, []float64) error) error {
+	return func(visit func(int, []float64) error) error {
+		for i := range m.Rows {
+			if err := visit(i, m.Row(i)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}

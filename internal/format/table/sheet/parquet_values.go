@@ -1,0 +1,107 @@
+package sheet
+
+import (
+	"encoding/hex"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/loeve-fda/loeve/internal/format/table/cell"
+)
+
+// writerOf returns the function that writes a column's values as cells.
+func writerOf(column parquet.Type, zone *time.Location) func(*line, parquet.Value) {
+	var logical any
+	if t := column.LogicalType(); t != nil {
+		logical = t.Value
+	}
+	switch t := logical.(type) {
+	case *format.DateType:
+		return timeWriter(24*time.Hour, time.UTC, time.DateOnly)
+	case *format.TimeType:
+		return timeWriter(t.Unit.Value.Duration(), time.UTC, "15:04:05.999999")
+	case *format.TimestampType:
+		if t.IsAdjustedToUTC {
+			return timeWriter(t.Unit.Value.Duration(), zone, time.RFC3339Nano)
+		}
+		return timeWriter(t.Unit.Value.Duration(), time.UTC, "2006-01-02T15:04:05.999999")
+	case *format.DecimalType:
+		return func(l *line, v parquet.Value) { l.text([]byte(decimal(v, t.Scale))) }
+	case *format.IntType:
+		if !t.IsSigned {
+			return writeUnsigned
+		}
+	case *format.Float16Type:
+		return func(l *line, v parquet.Value) { l.number(half(v.ByteArray()[0], v.ByteArray()[1])) }
+	}
+	return writePhysical
+}
+
+func timeWriter(unit time.Duration, zone *time.Location, layout string) func(*line, parquet.Value) {
+	return func(l *line, v parquet.Value) {
+		count, t := integer(v), time.Time{}
+		if perSecond := int64(time.Second / unit); perSecond > 0 {
+			t = time.Unix(count/perSecond, count%perSecond*int64(unit))
+		} else {
+			t = time.Unix(count*int64(unit/time.Second), 0)
+		}
+		l.bytes = t.In(zone).AppendFormat(l.next(), layout)
+	}
+}
+
+func integer(v parquet.Value) int64 {
+	if v.Kind() == parquet.Int32 {
+		return int64(v.Int32())
+	}
+	return v.Int64()
+}
+
+func writeUnsigned(l *line, v parquet.Value) {
+	if v.Kind() == parquet.Int32 {
+		l.bytes = strconv.AppendUint(l.next(), uint64(v.Uint32()), 10)
+	} else {
+		l.bytes = strconv.AppendUint(l.next(), v.Uint64(), 10)
+	}
+}
+
+// decimal writes an integer, stored in two's complement, over a power of ten.
+func decimal(v parquet.Value, scale int32) string {
+	unscaled := big.NewInt(integer(v))
+	if v.Kind() == parquet.ByteArray || v.Kind() == parquet.FixedLenByteArray {
+		stored := v.ByteArray()
+		if unscaled.SetBytes(stored); len(stored) > 0 && stored[0] >= 0x80 {
+			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), 8*uint(len(stored))))
+		}
+	}
+	return strings.TrimSuffix(unscaled.String()+"e"+strconv.Itoa(-int(scale)), "e0")
+}
+
+func writePhysical(l *line, v parquet.Value) {
+	switch v.Kind() {
+	case parquet.Boolean:
+		l.bytes = strconv.AppendBool(l.next(), v.Boolean())
+	case parquet.Int32, parquet.Int64:
+		l.bytes = strconv.AppendInt(l.next(), integer(v), 10)
+	case parquet.Float:
+		l.number(float64(v.Float()))
+	case parquet.Double:
+		l.number(v.Double())
+	case parquet.Int96: // Spark's timestamp: nanoseconds into a Julian day
+		const julian1970 = 2440588
+		words := v.Int96()
+		nanoseconds := int64(words[1])<<32 | int64(words[0])
+		l.text([]byte(cell.Naive((int64(words[2])-julian1970)*cell.Day + nanoseconds/1000).Time()))
+	default:
+		if text := v.ByteArray(); utf8.Valid(text) && !slices.Contains(text, 0) {
+			l.text(text)
+		} else {
+			l.bytes = hex.AppendEncode(l.next(), text)
+		}
+	}
+}

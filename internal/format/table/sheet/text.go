@@ -1,0 +1,53 @@
+package sheet
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"mime"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/loeve-fda/loeve/internal/fault"
+)
+
+// FromText reads a delimited table. The separator is found from its first rows, unless it is given.
+func FromText(ctx context.Context, body io.Reader, contentType string, separator Separator, limits Limits) (*Sheet, error) {
+	charset, err := charsetOf(contentType)
+	if err != nil {
+		return nil, err
+	}
+	const headSize = 1 << 16
+	text := bufio.NewReaderSize(transform.NewReader(body, unicode.BOMOverride(charset.NewDecoder())), headSize)
+	head, err := text.Peek(headSize)
+	if err != nil && err != io.EOF {
+		return nil, fmt.Errorf("reading the file: %w", err)
+	}
+	if start := bytes.TrimSpace(head); bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[[")) {
+		return nil, unreadable("the file looks like JSON: send it with Content-Type: application/json")
+	}
+	if separator == 0 {
+		separator = findSeparator(head)
+	}
+	s := &Sheet{Separator: separator, text: spool{dir: limits.TempDir}}
+	return s, s.fill(ctx, text)
+}
+
+// charsetOf leaves UTF-8 as it is, since every block is checked anyway.
+func charsetOf(contentType string) (encoding.Encoding, error) {
+	_, parameters, _ := mime.ParseMediaType(contentType)
+	name := parameters["charset"]
+	charset, err := htmlindex.Get(name)
+	switch {
+	case name == "" || charset == unicode.UTF8:
+		return encoding.Nop, nil
+	case err != nil:
+		return nil, unreadable("Content-Type has the unknown charset %s: give one such as utf-8, utf-16le or windows-1252", fault.Quote(name))
+	}
+	return charset, nil
+}
