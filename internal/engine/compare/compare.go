@@ -1,0 +1,109 @@
+// Package compare tests whether groups of curves have the same mean and the same covariance, by
+// shuffling their labels, and gives bands for the differences of their means.
+package compare
+
+import (
+	"context"
+	"math"
+	"runtime"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/dataset"
+	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/curveset"
+	"github.com/loeve-fda/loeve/internal/fault"
+)
+
+// Params are the parameters of the analysis. Components is 0 if left out.
+type Params struct {
+	Level        float64 `json:"level"`
+	Permutations int     `json:"permutations"`
+	Components   int     `json:"components"`
+	Seed         int64   `json:"seed"`
+}
+
+// Result has its groups in order of first appearance.
+type Result struct {
+	Grid           []float64      `json:"grid"`
+	Groups         []string       `json:"groups"`
+	Sizes          []int          `json:"sizes"`
+	Means          array.Matrix   `json:"means"`
+	MeanTest       Test           `json:"mean_test"`
+	PointwiseTest  PointwiseTest  `json:"pointwise_test"`
+	CovarianceTest CovarianceTest `json:"covariance_test"`
+	Differences    []Difference   `json:"differences"`
+	CriticalValue  float64        `json:"critical_value"`
+	Level          float64        `json:"level"`
+	Permutations   int            `json:"permutations"`
+	Seed           int64          `json:"seed"`
+}
+
+// Analysis is the catalogue's entry.
+var Analysis = engine.Define(engine.Definition[Params, *Result]{
+	Name:  "compare",
+	Roles: []engine.Role{curveset.X},
+	Check: func(in engine.Shapes, _ Params) error {
+		if err := curveset.CheckLabelled(in.Of("x")); err != nil {
+			return err
+		}
+		return curveset.CheckSize(in.Of("x"), 4)
+	},
+	Memory: func(in engine.Shapes, p Params) float64 {
+		n, points := in.Size("x")
+		groups, side := min(n/2, mostGroups), min(n, points)
+		perCore := max(384*(points+tileWidth)+24*n, n*side+min(n*side, groups*side*side))
+		return 8 * (n*points + 3*side*(side+n) + 3*groups*(groups+1)*points + 3*float64(p.Permutations) + float64(runtime.GOMAXPROCS(0))*perCore)
+	},
+	Run: func(ctx context.Context, in engine.Inputs, p Params) (*Result, error) { return Groups(ctx, in["x"], p) },
+})
+
+// Groups compares the groups of complete, labelled curves.
+func Groups(ctx context.Context, x *dataset.Dataset, p Params) (*Result, error) {
+	groups, err := curveset.GroupBy(x.Labels, 2, 2)
+	if err != nil {
+		return nil, err
+	}
+	if len(groups.Labels) > mostGroups {
+		return nil, fault.Input("x/labels", "has %d groups, but at most %d can be compared: merge some", len(groups.Labels), mostGroups)
+	}
+	s, err := newSample(ctx, x, groups, p)
+	if err != nil {
+		return nil, err
+	}
+	if floats.Max(s.variances.Data) == 0 {
+		return nil, fault.Input("x", "has no variation within its groups: the curves of each are identical, so there is no spread to judge differences by")
+	}
+	r := &Result{Grid: x.Grid, Groups: groups.Labels, Sizes: groups.Sizes(), Means: s.means, Level: p.Level, Permutations: p.Permutations, Seed: p.Seed}
+	if err := s.test(ctx, r); err != nil {
+		return nil, err
+	}
+	if missing := array.CountMissing(r.PointwiseTest.Statistic); missing > 0 {
+		engine.Warn(ctx, "no_variation", "#/inputs/x", "pointwise_test is null at %s where the curves of each group agree exactly", fault.Count(missing, "point"))
+	}
+	if math.IsNaN(r.CriticalValue) {
+		engine.Warn(ctx, "band_unbounded", "#/inputs/x/labels", "critical_value and the simultaneous bands are null: groups this small bound no band at the level %v", p.Level)
+	}
+	return r, nil
+}
+
+func (s *sample) test(ctx context.Context, r *Result) error {
+	work := array.New(s.x.Rows, s.x.Cols)
+	residuals := s.residuals(work)
+	scores, err := s.whitenedScores(ctx, work)
+	if err != nil {
+		return err
+	}
+	if r.CovarianceTest, err = s.testCovariances(engine.Part(ctx, 0, 0.3), scores); err != nil {
+		return err
+	}
+	if r.CriticalValue, err = s.criticalValue(engine.Part(ctx, 0.3, 0.5), residuals); err != nil {
+		return err
+	}
+	if r.Differences, err = s.differences(ctx, r.CriticalValue); err != nil {
+		return err
+	}
+	r.MeanTest, r.PointwiseTest, err = s.testMeans(engine.Part(ctx, 0.5, 1), work)
+	return err
+}
