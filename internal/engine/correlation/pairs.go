@@ -1,0 +1,124 @@
+package correlation
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/engine/crossfit"
+	"github.com/loeve-fda/loeve/internal/engine/folds"
+	"github.com/loeve-fda/loeve/internal/engine/fpca"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/fault"
+)
+
+// A study is the two samples with their cross-products. Index 0 is x and index 1 is y throughout.
+type study struct {
+	Params
+	sides [2]*side
+	cross *crossfit.Products
+}
+
+// A problem is what some rows say about the weight functions, whatever the penalty.
+type problem struct {
+	means [2][]float64
+	axes  [2]crossfit.Axes // none for the method singular
+	cross array.Matrix     // the covariances of the two sides' scores on their axes, or of their coordinates
+}
+
+// pairs are weight functions of unit norm in each side's coordinates, with positive covariances.
+type pairs struct {
+	functions [2]array.Matrix
+	values    []float64
+}
+
+// problem takes a fold's training rows, or all rows if fold is nil.
+func (s *study) problem(ctx context.Context, fold *folds.Fold) (p problem, err error) {
+	moments := func(products *crossfit.Products) (crossfit.Moments, error) {
+		if fold == nil {
+			return products.Moments, nil
+		}
+		return products.Train(ctx, *fold)
+	}
+	cross, err := moments(s.cross)
+	p = problem{means: [2][]float64{cross.XMean, cross.YMean}, cross: cross.Covariance}
+	if err != nil || s.Method == "singular" {
+		return p, err
+	}
+	for i, side := range s.sides {
+		own, err := moments(side.products)
+		if err == nil {
+			p.axes[i], err = side.Axes(ctx, own, 0)
+		}
+		if errors.Is(err, fpca.ErrNoVariation) || errors.Is(err, linalg.ErrSingular) {
+			return p, fault.Input(side.role, "has a singular penalised variance at any penalty, since its curves do not vary in a shape that the penalty leaves free: lower penalty_order, or leave basis out")
+		} else if err != nil {
+			return p, err
+		}
+		// Each pass turns one side and transposes, so two leave the rows with x.
+		if p.cross, err = linalg.Product(ctx, linalg.Of(p.cross).T(), linalg.Of(p.axes[i].Functions).ScaleCols(side.Weights).T()); err != nil {
+			return p, err
+		}
+	}
+	return p, nil
+}
+
+// solve returns the first k pairs: the singular vectors of the cross-covariance, once each side is
+// scaled to unit penalised variance (Leurgans, Moyeed and Silverman 1993) or to unit norm (Yang,
+// Müller and Stadtmüller 2011).
+func (s *study) solve(ctx context.Context, p problem, penalty [2]float64, k int) (found pairs, err error) {
+	var scales [2][]float64
+	for i, side := range s.sides {
+		if scales[i], err = side.scales(p.axes[i], penalty[i]); err != nil {
+			return found, err
+		}
+	}
+	svd, err := linalg.TopSVD(ctx, linalg.Of(p.cross).ScaleRows(scales[0]).ScaleCols(scales[1]).Matrix(), min(k, p.cross.Rows, p.cross.Cols))
+	if err != nil {
+		return found, err
+	}
+	found.values = svd.Values
+	if rank := linalg.Rank(floats.MulTo(make([]float64, len(svd.Values)), svd.Values, svd.Values)); rank < k {
+		return found, fault.Param("components", "is %d, but the cross-covariance of x and y has rank %d: no more pairs than that are correlated at all", k, rank)
+	}
+	for i, vectors := range []array.Matrix{svd.Left, svd.Right} {
+		if found.functions[i], err = s.sides[i].functions(ctx, vectors, scales[i], p.axes[i]); err != nil {
+			return found, err
+		}
+	}
+	return found, nil
+}
+
+func (s *side) scales(axes crossfit.Axes, penalty float64) ([]float64, error) {
+	if axes.Variances == nil {
+		return linalg.Sqrt(s.Weights), nil
+	}
+	if !axes.Determined(penalty) || len(axes.Variances) < s.dimensions() && penalty <= 1e-13*axes.Variances[0] {
+		return nil, fault.Param("penalty", "is %v for %s, whose penalised variance is then singular, so that any samples would correlate perfectly: raise it, or leave it out", penalty, s.role)
+	}
+	return linalg.Sqrt(axes.Gains(penalty)), nil
+}
+
+// functions turns singular vectors into weight functions of unit norm.
+func (s *side) functions(ctx context.Context, vectors array.Matrix, scales []float64, axes crossfit.Axes) (functions array.Matrix, err error) {
+	if axes.Variances == nil {
+		for k := range vectors.Rows {
+			floats.Div(vectors.Row(k), scales)
+		}
+		return vectors, nil
+	}
+	functions, err = linalg.Product(ctx, linalg.Of(vectors).ScaleCols(scales), linalg.Of(axes.Functions))
+	for k := range functions.Rows {
+		floats.Scale(1/math.Sqrt(s.inner(functions.Row(k), functions.Row(k))), functions.Row(k))
+	}
+	return functions, err
+}
+
+// flip changes the sign of both functions of pair k.
+func (p pairs) flip(k int) {
+	floats.Scale(-1, p.functions[0].Row(k))
+	floats.Scale(-1, p.functions[1].Row(k))
+}

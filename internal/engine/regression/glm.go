@@ -1,0 +1,184 @@
+package regression
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
+)
+
+// A family is a law of a scalar response, with its canonical link. Eta is the linear predictor.
+type family struct {
+	needs      string
+	allows     func(y float64) bool
+	link, mean func(float64) float64
+	deviance   func(y, eta float64) float64
+	score      func(y, eta float64) (residual, variance float64)
+}
+
+func logistic(eta float64) float64 { return 1 / (1 + math.Exp(-eta)) }
+
+// families lacks the Gaussian, which least squares fits in one step.
+var families = map[string]family{
+	"binomial": {
+		needs:  "0 or 1",
+		allows: func(y float64) bool { return y == 0 || y == 1 },
+		link:   func(mean float64) float64 { return math.Log(mean / (1 - mean)) },
+		mean:   logistic,
+		deviance: func(y, eta float64) float64 {
+			wrong := (1 - 2*y) * eta
+			return 2 * (max(wrong, 0) + math.Log1p(math.Exp(-math.Abs(wrong))))
+		},
+		// Taken from the wrong class's probability, a residual never rounds to 0 and feigns a maximum.
+		score: func(y, eta float64) (float64, float64) {
+			wrong := logistic((1 - 2*y) * eta)
+			return (2*y - 1) * wrong, wrong * (1 - wrong)
+		},
+	},
+	"poisson": {
+		needs:  "counts, which are not negative",
+		allows: func(y float64) bool { return y >= 0 },
+		link:   math.Log,
+		mean:   math.Exp,
+		deviance: func(y, eta float64) float64 {
+			if y == 0 {
+				return 2 * math.Exp(eta)
+			}
+			excess := eta - math.Log(y)
+			return 2 * y * (math.Expm1(excess) - excess)
+		},
+		score: func(y, eta float64) (float64, float64) {
+			mean := math.Exp(eta)
+			return y - mean, mean
+		},
+	},
+}
+
+var errNoMaximum = errors.New("regression: the likelihood has no maximum")
+
+// A glm maximises a penalised likelihood on some rows by Newton's method. It can be fitted again
+// with more columns or another penalty, and then starts from its last answer.
+type glm struct {
+	family
+	design array.Matrix // the first column is 1
+	y      []float64
+	train  []int
+
+	theta, eta  []float64 // eta is kept for all rows
+	information array.Matrix
+	drift       float64 // how far eta has moved since information was formed
+}
+
+func withIntercept(scores array.Matrix) array.Matrix {
+	design := array.New(scores.Rows, 1+scores.Cols)
+	for i := range design.Rows {
+		design.Set(i, 0, 1)
+		copy(design.Row(i)[1:], scores.Row(i))
+	}
+	return design
+}
+
+// newGLM starts from the fit of the intercept alone.
+func newGLM(f family, design array.Matrix, y []float64, train []int) *glm {
+	sum := 0.0
+	for _, i := range train {
+		sum += y[i]
+	}
+	intercept := f.link(sum / float64(len(train)))
+	return &glm{family: f, design: design, y: y, train: train, theta: []float64{intercept}, eta: slices.Repeat([]float64{intercept}, len(y))}
+}
+
+func (g *glm) loss(rows []int) (sum float64) {
+	for _, i := range rows {
+		sum += g.deviance(g.y[i], g.eta[i])
+	}
+	return sum
+}
+
+// fit minimises deviance + Σ stiffness[k] θₖ² over as many columns as stiffness has entries, until
+// no linear predictor moves by more than tolerance. Under separation they never stop moving.
+func (g *glm) fit(ctx context.Context, stiffness []float64, tolerance float64) error {
+	const mostSteps = 80
+	if math.IsInf(g.theta[0], 0) {
+		return errNoMaximum
+	}
+	g.theta = append(g.theta, make([]float64, len(stiffness)-len(g.theta))...)
+	work := make([]float64, len(g.y))
+	for range mostSteps {
+		step, err := g.newtonStep(ctx, stiffness, work)
+		if errors.Is(err, linalg.ErrSingular) {
+			return errNoMaximum
+		} else if err != nil {
+			return err
+		}
+		if g.descend(step, stiffness, work) <= tolerance {
+			return nil
+		}
+	}
+	return errNoMaximum
+}
+
+func (g *glm) newtonStep(ctx context.Context, stiffness, roots []float64) (step []float64, err error) {
+	k := len(g.theta)
+	step = floats.MulTo(make([]float64, k), stiffness, g.theta)
+	floats.Scale(-1, step)
+	clear(roots)
+	for _, i := range g.train {
+		residual, variance := g.score(g.y[i], g.eta[i])
+		roots[i] = math.Sqrt(variance)
+		linalg.Axpy(residual, g.design.Row(i)[:k], step)
+	}
+	// With many columns the information costs far more than a step. An old one still converges
+	// while the variances are within a factor of 2 of those it was formed from.
+	if g.information.Rows != k || k <= 2*mostComponents && g.drift > 1e-3 || g.drift > 0.6 {
+		if g.information, err = linalg.GramOf(ctx, linalg.Of(g.design).ScaleRows(roots).Cols(0, k)); err != nil {
+			return nil, err
+		}
+		g.drift = 0
+	}
+	hessian := g.information.Clone()
+	for j, s := range stiffness {
+		hessian.Row(j)[j] += s
+	}
+	c, err := linalg.CholeskyInPlace(ctx, hessian)
+	if err == nil {
+		c.Solve(step)
+	}
+	return step, cmp.Or(err, ctx.Err())
+}
+
+// descend takes the step, halved until it lowers the objective, and returns its whole length in eta.
+func (g *glm) descend(step, stiffness, change []float64) (length float64) {
+	for i := range change {
+		change[i] = linalg.Dot(step, g.design.Row(i))
+	}
+	for _, i := range g.train {
+		length = max(length, math.Abs(change[i]))
+	}
+	objective := func(share float64) (sum float64) {
+		for _, i := range g.train {
+			sum += g.deviance(g.y[i], g.eta[i]+share*change[i])
+		}
+		for k, theta := range g.theta {
+			sum += stiffness[k] * (theta + share*step[k]) * (theta + share*step[k])
+		}
+		return sum
+	}
+	const safe = 0.1 // so short a step cannot overshoot
+	share := 1.0
+	if length > safe {
+		for before := objective(0); share*length > safe && !(objective(share) <= before); {
+			share /= 2
+		}
+	}
+	linalg.Axpy(share, step, g.theta)
+	linalg.Axpy(share, change, g.eta)
+	g.drift += share * length
+	return length
+}
