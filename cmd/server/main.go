@@ -47,7 +47,11 @@ func serve(settings settings) error {
 		return err
 	}
 	memory.TuneCollector(server.MemoryLimit)
-	log.Info("listening", "url", server.URL, "data_dir", settings.DataDir, "version", version.String())
+	store := settings.DataDir
+	if settings.NATSURL != "" {
+		store = "NATS" // the URL may hold a password
+	}
+	log.Info("listening", "url", server.URL, "store", store, "version", version.String())
 	select {
 	case <-ctx.Done():
 	case err = <-server.Failed:

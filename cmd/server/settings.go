@@ -31,6 +31,9 @@ func (s *settings) flags() *flag.FlagSet {
 	f := flag.NewFlagSet("server", flag.ContinueOnError)
 	f.StringVar(&s.Addr, "addr", s.Addr, "where to listen, as `host:port`")
 	f.StringVar(&s.DataDir, "data-dir", stateDir(), "the `folder` that holds datasets, jobs and results")
+	f.StringVar(&s.NATSURL, "nats-url", "", "keep everything in the NATS JetStream cluster at these `URLs`, instead of --data-dir")
+	f.IntVar(&s.NATSReplicas, "nats-replicas", s.NATSReplicas, "how many NATS servers hold each stream, when it is first created")
+	f.Var((*size)(&s.NATSCapacity), "nats-capacity", "the `size` of all data and results in NATS, which must be below its servers' max_file_store")
 	f.StringVar(&s.Role, "role", s.Role, "in a cluster: api, worker or both")
 
 	f.StringVar(&s.keysFile, "keys-file", "", "a `file` of API keys, one owner:secret a line")

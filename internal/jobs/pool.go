@@ -10,10 +10,10 @@ import (
 )
 
 // laneOf sorts jobs by their estimate of memory. Each lane has its own workers, so a small job is
-// not stuck behind large ones.
+// not stuck behind large ones. Lane 0 is for jobs that wait for another, and have no estimate yet.
 func laneOf(memory int64) int {
 	lane := 0
-	for _, most := range [store.Lanes - 1]int64{2 << 20, 64 << 20} {
+	for _, most := range [store.Lanes - 1]int64{0, 2 << 20, 64 << 20} {
 		if memory > most {
 			lane++
 		}
@@ -69,7 +69,7 @@ func (s *Service) serveLane(taking, work context.Context, lane int) {
 		if err == nil {
 			s.working.Go(func() {
 				defer vacate()
-				(&worker{Service: s, lease: lease, vacate: vacate, taking: taking}).handle(work)
+				(&worker{Service: s, lease: lease, lane: lane, vacate: vacate, taking: taking}).handle(work)
 			})
 			continue
 		}

@@ -18,55 +18,50 @@ const mostAttempts = 3
 type worker struct {
 	*Service
 	lease  store.Lease
+	lane   int
 	vacate func()          // frees the lane's slot, once the job needs no more CPU
 	taking context.Context // ends when the server starts to drain
 	task   *task
 }
 
 func (w *worker) handle(ctx context.Context) {
-	moveTo, err := w.process(ctx)
-	key := w.lease.Job()
-	switch {
+	switch err := w.process(ctx); {
 	case err == nil || ended(err):
 		w.lease.Done()
 	case errors.Is(err, tree.ErrCorrupt):
-		w.Log.Error("a job's record is damaged", "job", key.ID)
+		w.Log.Error("a job's record is damaged", "job", w.lease.Job().ID)
 		w.lease.Done()
 	default:
 		if w.taking.Err() == nil {
-			w.Log.Warn("a job will be tried again", "job", key.ID, "error", err)
+			w.Log.Warn("a job will be tried again", "job", w.lease.Job().ID, "error", err)
 		}
 		w.lease.Retry()
 	}
-	if err == nil && moveTo != nil {
-		w.push(ctx, key, *moveTo)
-	}
 }
 
-// process returns an error if the job's record could not be brought to its next state. A job that
-// was waiting for another moves to the lane of its size.
-func (w *worker) process(ctx context.Context) (moveTo *int, err error) {
+// process returns an error if the job could not be brought to its next state.
+func (w *worker) process(ctx context.Context) (err error) {
 	key := w.lease.Job()
 	ctx, interrupt := context.WithCancelCause(ctx)
 	defer interrupt(nil)
 	changed, unwatch := w.Store.Watch(key)
 	defer unwatch()
 	if w.task, err = w.find(ctx, key); err != nil {
-		return nil, err
+		return err
 	}
 	defer close(w.task.done)
 	go w.interruptIfEnded(ctx, changed, interrupt)
 
 	switch r, _, _ := w.task.state(); {
 	case r.Status.Ended():
-		return nil, nil
+		return nil
 	case r.Attempts >= mostAttempts:
-		return nil, w.fail(ctx, fault.NewProblem(http.StatusInternalServerError,
+		return w.fail(ctx, fault.NewProblem(http.StatusInternalServerError,
 			"the server went down three times while it ran this job, so it is not tried again: try smaller inputs, and tell the operator"))
-	case r.Memory == 0:
+	case w.lane == 0:
 		return w.awaitParents(ctx, r)
 	}
-	return nil, w.run(ctx)
+	return w.run(ctx)
 }
 
 func (w *worker) find(ctx context.Context, key store.Key) (*task, error) {
@@ -107,23 +102,28 @@ func (w *worker) whileTaking(ctx context.Context) (context.Context, context.Canc
 	return ctx, func() { stop(); cancel(nil) }
 }
 
-// awaitParents plans a job once the jobs that it reads have ended. It takes no slot meanwhile.
-func (w *worker) awaitParents(ctx context.Context, r record) (moveTo *int, err error) {
+// awaitParents plans a job once the jobs that it reads have ended, and moves it to the lane of its
+// size. It takes no slot meanwhile.
+func (w *worker) awaitParents(ctx context.Context, r record) error {
 	w.vacate()
 	ctx, cancel := w.whileTaking(ctx)
 	defer cancel()
 	for {
 		waitFor, err := w.plan(ctx, w.task.key.Owner, &r)
 		if err != nil || ctx.Err() != nil {
-			return nil, w.failWith(ctx, err)
+			return w.failWith(ctx, err)
 		}
 		if waitFor == "" {
-			return new(laneOf(r.Memory)), w.save(ctx, w.task, func(stored *record) { stored.Inputs, stored.Memory = r.Inputs, r.Memory }, nil)
+			break
 		}
 		if _, err := w.Wait(ctx, w.task.key.Owner, waitFor, ctx.Done()); err != nil && !ended(err) {
-			return nil, err
+			return err
 		}
 	}
+	if err := w.save(ctx, w.task, func(stored *record) { stored.Inputs, stored.Memory = r.Inputs, r.Memory }, nil); err != nil {
+		return err
+	}
+	return w.Queue.Push(ctx, w.task.key, laneOf(r.Memory))
 }
 
 // failWith fails the job, unless it was interrupted or the cause may pass.

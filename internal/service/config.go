@@ -21,7 +21,11 @@ const (
 type Config struct {
 	Addr    string
 	DataDir string
-	Role    string
+
+	NATSURL      string
+	NATSReplicas int
+	NATSCapacity int64
+	Role         string
 
 	Keys            []access.Key
 	NoAuth          bool
@@ -44,7 +48,7 @@ type Config struct {
 // Defaults returns the settings of a server that is started without flags, but for its DataDir.
 func Defaults() Config {
 	return Config{
-		Addr: "127.0.0.1:8080", Role: RoleBoth, Workers: runtime.GOMAXPROCS(0), MaxBody: 1 << 30, JobTimeLimit: time.Hour,
+		Addr: "127.0.0.1:8080", NATSReplicas: 3, NATSCapacity: 16 << 30, Role: RoleBoth, Workers: runtime.GOMAXPROCS(0), MaxBody: 1 << 30, JobTimeLimit: time.Hour,
 		QueueSize: 1000, QueueShare: 0.5, ClientTimeout: 30 * time.Second, DrainTimeout: 20 * time.Second,
 	}
 }
@@ -62,12 +66,13 @@ func (c Config) check() error {
 	}
 	require(access.IsLoopback(host) || len(c.Keys) > 0 || c.NoAuth || c.Role == RoleWorker,
 		"other machines can reach "+c.Addr+", so it needs API keys: give --keys-file or LOEVE_KEYS, or --no-auth to let everyone in")
-	require(c.DataDir != "", "there is no home folder to keep the data in: give --data-dir")
+	require(c.DataDir != "" || c.NATSURL != "", "there is no home folder to keep the data in: give --data-dir")
 	require(len(c.Keys) == 0 || !c.NoAuth, "--no-auth and keys contradict each other: give one of them")
 	require((c.TLSCert == "") == (c.TLSKey == ""), "--tls-cert and --tls-key go together")
 	require(c.Role == RoleBoth || c.Role == RoleAPI || c.Role == RoleWorker, "--role must be both, api or worker")
-	require(c.Role == RoleBoth, "--role needs --nats-url, since a lone server must do everything itself")
-	require(c.Workers > 0 && c.QueueSize > 0 && c.MaxBody > 0, "--workers, --queue-size and --max-body must be positive")
+	require(c.NATSReplicas >= 1 && c.NATSReplicas <= 5, "--nats-replicas must be from 1 to 5")
+	require(c.Role == RoleBoth || c.NATSURL != "", "--role needs --nats-url, since a lone server must do everything itself")
+	require(c.Workers > 0 && c.QueueSize > 0 && c.MaxBody > 0 && c.NATSCapacity > 0, "--workers, --queue-size, --max-body and --nats-capacity must be positive")
 	require(c.JobTimeLimit > 0 && c.ClientTimeout > 0, "--job-time-limit and --client-timeout must be positive")
 	require(c.QueueShare > 0 && c.QueueShare <= 1, "--queue-share must be above 0 and at most 1")
 	require(c.RateLimit >= 0 && c.Retention >= 0 && c.DrainTimeout >= 0, "--rate-limit, --retention and --drain-timeout cannot be negative")

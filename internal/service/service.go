@@ -22,6 +22,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/memory"
 	"github.com/loeve-fda/loeve/internal/spec"
 	"github.com/loeve-fda/loeve/internal/store"
+	"github.com/loeve-fda/loeve/internal/store/cluster"
 	"github.com/loeve-fda/loeve/internal/store/local"
 )
 
@@ -57,7 +58,7 @@ func Start(ctx context.Context, config Config, log *slog.Logger) (*Server, error
 	if err != nil {
 		return nil, err
 	}
-	records, queue, err := openStore(config)
+	records, queue, err := openStore(ctx, config, log)
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
@@ -121,7 +122,10 @@ func listen(config Config) (listener net.Listener, url string, err error) {
 	return listener, "http://" + listener.Addr().String(), nil
 }
 
-func openStore(config Config) (store.Store, store.Queue, error) {
+func openStore(ctx context.Context, config Config, log *slog.Logger) (store.Store, store.Queue, error) {
+	if config.NATSURL != "" {
+		return cluster.Open(ctx, cluster.Config{URL: config.NATSURL, Replicas: config.NATSReplicas, Capacity: config.NATSCapacity, Log: log})
+	}
 	records, err := local.Open(config.DataDir)
 	return records, local.NewQueue(), err
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"strings"
 )
 
 // Errors of a [Store].
@@ -34,6 +35,15 @@ type Key struct {
 }
 
 func (k Key) String() string { return string(k.Kind) + "." + k.Owner + "." + k.ID }
+
+// ParseKey undoes [Key.String].
+func ParseKey(text string) (key Key, ok bool) {
+	parts := strings.Split(text, ".")
+	if len(parts) != 3 {
+		return key, false
+	}
+	return Key{Kind(parts[0]), parts[1], parts[2]}, true
+}
 
 // Record is one stored value.
 type Record struct {
@@ -92,7 +102,7 @@ type Store interface {
 }
 
 // Lanes is the number of lanes in a [Queue]. Jobs of different sizes wait in different lanes.
-const Lanes = 3
+const Lanes = 4
 
 // Queue hands jobs to workers, at least once each.
 type Queue interface {

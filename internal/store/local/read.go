@@ -10,7 +10,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"go.etcd.io/bbolt"
 
@@ -101,7 +100,8 @@ func (s *Store) page(before store.Key) (page []store.Record, err error) {
 			if err != nil {
 				return err
 			}
-			page, size = append(page, e.record(parseKey(k))), size+len(v)
+			key, _ := store.ParseKey(string(k))
+			page, size = append(page, e.record(key)), size+len(v)
 		}
 		return nil
 	})
@@ -112,14 +112,10 @@ func (s *Store) page(before store.Key) (page []store.Record, err error) {
 func (s *Store) Pending(context.Context) (keys []store.Key, err error) {
 	err = s.db.View(func(tx *bbolt.Tx) error {
 		return tx.Bucket(pendingBucket).ForEach(func(k, _ []byte) error {
-			keys = append(keys, parseKey(k))
+			key, _ := store.ParseKey(string(k))
+			keys = append(keys, key)
 			return nil
 		})
 	})
 	return keys, err
-}
-
-func parseKey(stored []byte) store.Key {
-	parts := strings.SplitN(string(stored), ".", 3)
-	return store.Key{Kind: store.Kind(parts[0]), Owner: parts[1], ID: parts[2]}
 }

@@ -111,7 +111,7 @@ func (s suite) read(key store.Key) []byte {
 
 func blobs(s suite) {
 	record := store.Record{Key: job("a", "1"), Value: []byte("v")}
-	for i, size := range []int{10, 3 << 20, 2 << 20, 20} {
+	for i, size := range []int{10, 8 << 20, 2 << 20, 20} {
 		content := bytes.Repeat([]byte{byte(i)}, size)
 		record = s.put(s.put(record, bytes.NewReader(content)), nil)
 		if got := s.read(record.Key); !bytes.Equal(got, content) {
@@ -196,6 +196,7 @@ func ownersTakeTurns(s suite) {
 }
 
 func retry(s suite) {
+	s.put(store.Record{Key: job("a", "1"), Value: []byte("v"), Pending: true}, nil)
 	s.must(s.queue.Push(s.ctx, job("a", "1"), 2))
 	s.next(2).Retry()
 	if again := s.next(2); again.Job() != job("a", "1") {
