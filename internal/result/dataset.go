@@ -12,11 +12,16 @@ import (
 	"github.com/loeve-fda/loeve/internal/tree"
 )
 
+// meansWhole reports whether a field stands for a result that is itself a dataset.
+func meansWhole(a *spec.Analysis, field string) bool {
+	return (field == "" || field == "values") && member(a.Result, "kind") != nil
+}
+
 // Chainable refuses a field that no result of the analysis could give as a dataset. The field ""
 // means the result as a whole, which must have a kind.
 func Chainable(a *spec.Analysis, field string) error {
-	whole := member(a.Result, "kind") != nil
-	if field == "" && whole || slices.ContainsFunc(described(a, field), isChainable) {
+	whole := meansWhole(a, "")
+	if meansWhole(a, field) || slices.ContainsFunc(described(a, field), isChainable) {
 		return nil
 	}
 	choices := strings.Join(describedPaths(a, isChainable), ", ")
@@ -39,7 +44,7 @@ func Dataset(a *spec.Analysis, res tree.Object, field string) (*dataset.Dataset,
 	}
 	d := new(dataset.Dataset)
 	var err error
-	if field == "" {
+	if meansWhole(a, field) {
 		err = whole(a, res, d)
 	} else {
 		d, err = part(a, res, field)

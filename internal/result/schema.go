@@ -150,7 +150,7 @@ var datasetFields = []string{"kind", "grid", "axes", "time", "period", "values",
 func Needs(a *spec.Analysis, field string) func(topLevelName string) bool {
 	first, _, _ := strings.Cut(field, ".")
 	names := []string{first, "omitted", "period"}
-	if field == "" {
+	if meansWhole(a, field) {
 		names = append(names, datasetFields...)
 	}
 	if follow(element(member(a.Result, manySeries)), field) != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 
+	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/format/export"
 	"github.com/loeve-fda/loeve/internal/spec"
 	"github.com/loeve-fda/loeve/internal/tree"
@@ -62,6 +63,13 @@ func visitList(list tree.List, schema *openapi3.Schema, field string, found func
 // Table returns a field of a result as a table, which may share its numbers. A list of objects
 // gives a line for each. Gathered series are a column each, where the field has one dimension.
 func Table(a *spec.Analysis, res tree.Object, field string) (*export.Table, error) {
+	if meansWhole(a, field) {
+		d := new(dataset.Dataset)
+		if err := whole(a, res, d); err != nil {
+			return nil, err
+		}
+		return export.Of(d), nil
+	}
 	s, err := find(a, res, field)
 	if err != nil {
 		return nil, err
@@ -74,6 +82,10 @@ func Table(a *spec.Analysis, res tree.Object, field string) (*export.Table, erro
 		along := p.axis(marksOf(p.schema, 1).axes[0], text.Len)
 		return &export.Table{Axes: []export.Axis{headed(along), {}}, Beside: []export.Axis{text}}, nil
 	}
+	return s.table()
+}
+
+func (s selection) table() (*export.Table, error) {
 	l, err := s.array()
 	if err != nil {
 		return nil, err
