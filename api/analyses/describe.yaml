@@ -37,7 +37,7 @@ result:
       x-kind: curves
     total_variance: {type: number, nullable: true, description: The integral of `variance`.}
     norms:
-      description: The L2 norm of each curve, not centred.
+      description: The L2 norm of each curve, not centred. Null for a curve with a missing value.
       allOf: [{$ref: "#/components/schemas/Vector"}]
       x-axes: [ids]
       x-kind: series
@@ -45,4 +45,27 @@ result:
       description: The covariance of the values at each pair of points.
       allOf: [{$ref: "#/components/schemas/Matrix"}]
       x-axes: [grid, grid]
+      x-bulky: true
+    correlation:
+      description: The correlation of the values at each pair of points. Null where either is constant.
+      allOf: [{$ref: "#/components/schemas/Matrix"}]
+      x-axes: [grid, grid]
+      x-bulky: true
+    inner_products:
+      description: The integral of the product of each pair of curves, not centred. Null for a curve with a missing value.
+      allOf: [{$ref: "#/components/schemas/Matrix"}]
+      x-axes: [ids, ids]
+      x-bulky: true
+    y_grid:
+      description: The grid of `y`.
+      allOf: [{$ref: "#/components/schemas/Grid"}]
+    cross_covariance:
+      description: With `y`, the covariance of `x` at each point (first index) with `y` at each of its own.
+      allOf: [{$ref: "#/components/schemas/Matrix"}]
+      x-axes: [grid, y_grid]
+      x-bulky: true
+    cross_correlation:
+      description: With `y`, the correlations that go with `cross_covariance`.
+      allOf: [{$ref: "#/components/schemas/Matrix"}]
+      x-axes: [grid, y_grid]
       x-bulky: true

@@ -1,0 +1,79 @@
+package describe
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/parallel"
+)
+
+// Moments describes each column by the values that are present in it. The mean of none is NaN, and
+// so is the variance of fewer than two.
+type Moments struct {
+	Count    []int     `json:"count"`
+	Mean     []float64 `json:"mean"`
+	Variance []float64 `json:"variance"` // with the divisor count - 1
+}
+
+// chunkRows returns the rows of one task: enough that its accumulators are small beside them.
+func chunkRows(x array.Matrix) int { return max(64, 1<<16/x.Cols) }
+
+// ColumnMoments returns the moments of the columns of x, in two passes. The first sums distances
+// from each column's first value, so an offset costs no digits and a constant has a variance of 0.
+func ColumnMoments(ctx context.Context, x array.Matrix) (Moments, error) {
+	m := Moments{Count: make([]int, x.Cols), Mean: firstValues(x)}
+	sums, err := parallel.Sum(ctx, x.Rows, chunkRows(x), 2*x.Cols, func(lo, hi int, sums []float64) {
+		for i := lo; i < hi; i++ {
+			addDistances(sums[:x.Cols], sums[x.Cols:], x.Row(i), m.Mean)
+		}
+	})
+	if err != nil {
+		return m, err
+	}
+	for j, missing := range sums[x.Cols:] {
+		m.Count[j] = x.Rows - int(missing)
+		m.Mean[j] += sums[j] / float64(m.Count[j])
+	}
+	m.Variance, err = parallel.Sum(ctx, x.Rows, chunkRows(x), x.Cols, func(lo, hi int, sums []float64) {
+		for i := lo; i < hi; i++ {
+			addSquares(sums, x.Row(i), m.Mean)
+		}
+	})
+	for j, squares := range m.Variance {
+		m.Variance[j] = squares / float64(max(0, m.Count[j]-1))
+	}
+	return m, err
+}
+
+// firstValues returns the first value that is present in each column.
+func firstValues(x array.Matrix) []float64 {
+	first := slices.Clone(x.Row(0))
+	for j := range first {
+		for i := 1; i < x.Rows && math.IsNaN(first[j]); i++ {
+			first[j] = x.At(i, j)
+		}
+	}
+	return first
+}
+
+func addDistances(sums, missing, row, from []float64) {
+	sums, from = sums[:len(row)], from[:len(row)]
+	for j, v := range row {
+		if math.IsNaN(v) {
+			missing[j]++
+		} else {
+			sums[j] += v - from[j]
+		}
+	}
+}
+
+func addSquares(sums, row, mean []float64) {
+	sums, mean = sums[:len(row)], mean[:len(row)]
+	for j, v := range row {
+		if d := v - mean[j]; !math.IsNaN(d) {
+			sums[j] += d * d
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package simulate
+
+import (
+	"context"
+	"math"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
+)
+
+// autoregression draws a stationary AR(p) process with unit innovations. Value k < p follows from
+// those before it by the best predictor of order k, with that predictor's error.
+type autoregression struct {
+	predictors [][]float64 // by order, each with lag 1 first
+	sd         []float64
+}
+
+// newAutoregression runs the Durbin-Levinson recursion backwards. The last coefficient at each
+// order is a partial autocorrelation κ, and the process is stationary just if every |κ| < 1.
+//
+// Reference: Brockwell and Davis (1991), Time Series: Theory and Methods, section 5.2.
+func newAutoregression(ar []float64) (autoregression, error) {
+	const leastMargin = 1e-10 // 0.7 and 0.3 are a unit root, however they round
+	order := len(ar)
+	a := autoregression{make([][]float64, order+1), make([]float64, order+1)}
+	a.predictors[order], a.sd[order] = ar, 1
+	for k := order; k > 0; k-- {
+		higher := a.predictors[k]
+		partial := higher[k-1]
+		unexplained := (1 - partial) * (1 + partial)
+		if !(unexplained > leastMargin) {
+			return a, fault.Param("ar", "has no stationary law, since 1 - ar[0] z - ar[1] z^2 - ... has a root on or inside the unit circle: "+
+				"use smaller coefficients, and differences for a unit root")
+		}
+		a.predictors[k-1], a.sd[k-1] = make([]float64, k-1), a.sd[k]/math.Sqrt(unexplained)
+		for j := range k - 1 {
+			a.predictors[k-1][j] = (higher[j] + partial*higher[k-2-j]) / unexplained
+		}
+	}
+	return a, nil
+}
+
+// filter turns normals lo to hi-1 of u into values of the process.
+func (a autoregression) filter(u []float64, lo, hi int) {
+	for t := lo; t < hi; t++ {
+		order := min(t, len(a.sd)-1)
+		u[t] = a.sd[order]*u[t] + lagged(a.predictors[order], u[:t])
+	}
+}
+
+// lagged returns Σₗ coefficients[l] past[last − l]. The newest value comes last, so that the other
+// terms need not wait for it.
+func lagged(coefficients, past []float64) (sum float64) {
+	past = past[len(past)-len(coefficients):]
+	for k, v := range past {
+		sum += coefficients[len(past)-1-k] * v
+	}
+	return sum
+}
+
+// drawSeries draws ARIMA series. Filters commute, so w = θ(B) u for the autoregression u, of which
+// q more values are drawn: then w is stationary from its first value.
+func drawSeries(ctx context.Context, p Params) (array.Matrix, error) {
+	if p.Process == randomWalk {
+		p.Differences = 1
+	}
+	ar, err := newAutoregression(p.AR)
+	if err != nil {
+		return array.Matrix{}, err
+	}
+	rows, length := p.size()
+	u, err := normals(ctx, p.Seed, forProcess, rows, length+len(p.MA))
+	if err != nil {
+		return u, err
+	}
+	together := 1 + chunk/u.Cols
+	step := engine.Steps(ctx, (rows+together-1)/together)
+	err = parallel.Chunks(ctx, rows, together, func(lo, hi int) (err error) {
+		defer step()
+		for i := lo; i < hi && err == nil; i++ {
+			err = filterRow(ctx, &p, ar, u.Row(i))
+		}
+		return err
+	})
+	for i := 1; i < rows && u.Cols > length; i++ {
+		copy(u.Data[i*length:], u.Row(i)[:length])
+	}
+	return array.Matrix{Rows: rows, Cols: length, Data: u.Data[:rows*length]}, err
+}
+
+// filterRow turns a row of normals into a series, which it leaves at the front of the row.
+func filterRow(ctx context.Context, p *Params, ar autoregression, u []float64) error {
+	q, order := len(p.MA), len(p.AR)
+	sums := make([]float64, p.Differences)
+	done := 0
+	for lo := 0; lo < len(u); lo += chunk {
+		if lo > 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		hi := min(lo+chunk, len(u))
+		if order > 0 {
+			ar.filter(u, lo, hi)
+		}
+		ready := hi - q
+		if hi < len(u) {
+			ready -= order // the autoregression still needs these
+		}
+		for ; done < ready; done++ {
+			w := p.Sigma*(u[done+q]+lagged(p.MA, u[:done+q])) + p.Drift
+			for d := range sums {
+				sums[d] += w
+				w = sums[d]
+			}
+			u[done] = w
+		}
+	}
+	return nil
+}
