@@ -131,15 +131,15 @@ result:
       x-axes: [grid, x_grid]
     fitted:
       description: The mean response of each observation. One number each if `y` is scalar.
-      anyOf: [{$ref: "#/components/schemas/Matrix"}, {$ref: "#/components/schemas/Vector"}]
-      x-axes: [ids, grid]
-      x-kind: curves
+      anyOf:
+        - {allOf: [{$ref: "#/components/schemas/Matrix"}], x-axes: [ids, grid], x-kind: curves}
+        - {allOf: [{$ref: "#/components/schemas/Vector"}], x-axes: [ids], x-kind: series}
       x-bulky: true
     new_ids:
       description: The ids of the curves of `new_x`.
       allOf: [{$ref: "#/components/schemas/Ids"}]
     predictions:
       description: The mean response at each observation of `new_x`. One number each if `y` is scalar.
-      anyOf: [{$ref: "#/components/schemas/Matrix"}, {$ref: "#/components/schemas/Vector"}]
-      x-axes: [new_ids, grid]
-      x-kind: curves
+      anyOf:
+        - {allOf: [{$ref: "#/components/schemas/Matrix"}], x-axes: [new_ids, grid], x-kind: curves}
+        - {allOf: [{$ref: "#/components/schemas/Vector"}], x-axes: [new_ids], x-kind: series}

@@ -1,0 +1,106 @@
+"""Outliers, registration, classification, clustering and comparison, beside scikit-fda and R."""
+
+from functools import partial
+
+import numpy as np
+
+from bench.server import Server, curves
+from bench.timing import Comparison, Floats, python_peer, r_peer, row
+
+
+def grouped_walks(n: int, p: int, groups: int, gap: float) -> tuple[Floats, Floats, list[str]]:
+    """Return a grid, random walks whose groups differ by a wave each, and their labels."""
+    grid, group = np.linspace(0, 1, p), np.arange(n) % groups
+    walks = np.random.default_rng(0).normal(size=(n, p)).cumsum(axis=1) / np.sqrt(p)
+    return grid, walks + gap * np.sin(np.pi * np.outer(group, grid)), [str(g) for g in group]
+
+
+@row("outliers", "depths and boxplot of 5,000 x 365", target=5)
+def outliers(server: Server) -> Comparison:
+    from skfda import FDataGrid
+    from skfda.exploratory.depth import ModifiedBandDepth
+
+    grid, x, _ = grouped_walks(5000, 365, 1, 0)
+    return Comparison(
+        server.job("outliers", {"x": curves(grid, x)}, {}, lambda result: result["depth"]),
+        {
+            "R fda": r_peer("library(fda)", "fbplot(x, plot = FALSE)$depth", x=x.T),
+            "scikit-fda": python_peer(lambda: ModifiedBandDepth()(FDataGrid(x, grid))),
+        },
+        tolerance=1e-2,  # each weighs the grid points by another rule
+    )
+
+
+@row("register", "elastic alignment of 30 x 201", target=5)
+def register(server: Server) -> Comparison:
+    from skfda import FDataGrid
+    from skfda.preprocessing.registration import FisherRaoElasticRegistration
+
+    rng, grid = np.random.default_rng(0), np.linspace(0, 1, 201)
+    rates, heights = np.linspace(-1, 1, 30)[:, None], rng.normal(1, 0.15, size=(2, 30, 1))
+    clocks = np.expm1(rates * grid) / np.expm1(rates)
+    x = heights[0] * np.exp(-(((clocks - 0.3) / 0.12) ** 2)) + heights[1] * np.exp(-(((clocks - 0.7) / 0.12) ** 2))
+    peer = python_peer(lambda: FisherRaoElasticRegistration().fit_transform(FDataGrid(x, grid)).data_matrix)
+    return Comparison(
+        server.job("register", {"x": curves(grid, x)}, {}, lambda result: result["aligned"]),
+        {"scikit-fda": peer},
+        tolerance=0.1,  # its warps are centred differently, which moves the peaks a little
+    )
+
+
+def classify(server: Server, n: int, p: int, method: str) -> Comparison:
+    from skfda import FDataGrid
+    from skfda.ml.classification import KNeighborsClassifier
+    from skfda.preprocessing.dim_reduction import FPCA
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
+    from sklearn.pipeline import make_pipeline
+
+    grid, x, labels = grouped_walks(n, p, 3, 0.5)
+    folds = PredefinedSplit(np.argsort(np.argsort(labels, kind="stable")) % 10)
+    if method == "lda":
+        params, model = {"components": 8}, make_pipeline(FPCA(8), LinearDiscriminantAnalysis())
+    else:
+        params, model = {"neighbors": 9}, KNeighborsClassifier(n_neighbors=9)
+
+    def accuracy() -> float:
+        return float(np.mean(cross_val_predict(model, FDataGrid(x, grid), labels, cv=folds) == labels))
+
+    request = {"method": method, "derivative": 0, **params}
+    inputs = {"x": curves(grid, x, labels=labels)}
+    ours = server.job("classify", inputs, request, lambda result: result["cross_validation"]["accuracy"])
+    return Comparison(ours, {"scikit-fda": python_peer(accuracy)}, tolerance=0.03)  # it integrates by Simpson's rule
+
+
+def cluster(server: Server, n: int, p: int) -> Comparison:
+    from skfda import FDataGrid
+    from skfda.ml.clustering import KMeans
+
+    grid, x, _ = grouped_walks(n, p, 4, 1)
+    params = {"clusters": 4, "restarts": 10, "seed": 1}
+    return Comparison(
+        server.job("cluster", {"x": curves(grid, x)}, params, lambda result: result["inertia"]),
+        {"scikit-fda": python_peer(lambda: KMeans(n_clusters=4, n_init=10).fit(FDataGrid(x, grid)).inertia_)},
+        tolerance=0.03,  # it stops at a poorer local minimum
+    )
+
+
+def compare(server: Server, n: int, p: int) -> Comparison:
+    from skfda import FDataGrid
+    from skfda.inference.anova import oneway_anova
+
+    grid, x, labels = grouped_walks(n, p, 3, 0.1)
+
+    def anova() -> None:  # another statistic, and no pointwise tests, bands or covariances
+        oneway_anova(*(FDataGrid(x[g::3], grid) for g in range(3)), n_reps=9999, random_state=1, equal_var=False)
+
+    ours = server.job("compare", {"x": curves(grid, x, labels=labels)}, {"seed": 1}, lambda result: None)
+    return Comparison(ours, {"scikit-fda": python_peer(anova)})
+
+
+for size, n, p in [("small", 150, 100), ("large", 2000, 365)]:
+    shape = f"{n:,} x {p}"
+    row(f"classify-lda-{size}", f"10 folds of 8 components, {shape}")(partial(classify, n=n, p=p, method="lda"))
+    row(f"classify-knn-{size}", f"10 folds of 9 neighbours, {shape}")(partial(classify, n=n, p=p, method="knn"))
+    row(f"cluster-{size}", f"4 clusters from 10 starts, {shape}")(partial(cluster, n=n, p=p))
+    row(f"compare-{size}", f"3 groups, 9,999 draws, {shape}")(partial(compare, n=n, p=p))
