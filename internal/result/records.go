@@ -38,6 +38,17 @@ func isFlat(object tree.Object) bool {
 	})
 }
 
+// hasScalar reports whether an object has a number or a text of its own.
+func hasScalar(object tree.Object) bool {
+	return slices.ContainsFunc(object, func(f tree.Field) bool {
+		switch f.Value.(type) {
+		case string, bool, int64, float64:
+			return true
+		}
+		return false
+	})
+}
+
 // records gives a line for each object of a list, and a column for each number or text in any of them.
 func (s selection) records() *export.Table {
 	var lines []tree.Object
@@ -51,7 +62,7 @@ func (s selection) records() *export.Table {
 			lines = append(lines, object)
 		}
 	}
-	c := columns{lines: len(lines), place: map[string]int{}, textPlace: map[string]int{}}
+	c := columns{lines: len(lines), vectors: s.field != manySeries, place: map[string]int{}, textPlace: map[string]int{}}
 	for line, object := range lines {
 		for _, f := range object {
 			c.set(line, f.Name, f.Value)
@@ -67,6 +78,7 @@ func (s selection) records() *export.Table {
 // columns collects the cells of records, and adds a column when it first meets its name.
 type columns struct {
 	lines            int
+	vectors          bool // whether short ones count; those of series are tables of their own
 	names            []string
 	numbers          []float64 // one column after another
 	text             []export.Axis
@@ -80,7 +92,7 @@ func (c *columns) set(line int, name string, node any) {
 			c.set(line, name+"."+f.Name, f.Value)
 		}
 	case tree.Array:
-		for i := 0; isShort(node) && i < len(node.Data); i++ {
+		for i := 0; c.vectors && isShort(node) && i < len(node.Data); i++ {
 			c.set(line, name+"."+strconv.Itoa(i), node.Data[i])
 		}
 	case string:

@@ -47,7 +47,9 @@ func visitList(list tree.List, schema *openapi3.Schema, field string, found func
 		}
 		return
 	}
-	found(field)
+	if hasScalar(list[0].(tree.Object)) {
+		found(field)
+	}
 	each := element(schema)
 	for i, item := range list {
 		prefix := ""

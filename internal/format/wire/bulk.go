@@ -66,8 +66,8 @@ func nextRow(b []byte, i int) (next int, found bool) {
 	return i, i < len(b) && b[i] != ']'
 }
 
-// cell reads a number, or null as NaN.
-func (s *scanner) cell() (float64, error) {
+// cell reads a number, or null as NaN. Want describes it, should it be something else.
+func (s *scanner) cell(want string) (float64, error) {
 	switch {
 	case startsNumber(s.peek()):
 		v, _, err := s.number()
@@ -75,18 +75,18 @@ func (s *scanner) cell() (float64, error) {
 	case s.accept("null"):
 		return math.NaN(), nil
 	}
-	return 0, s.mismatch("a number, or null if it is missing")
+	return 0, s.mismatch(want)
 }
 
 // cells reads one or more elements of a list of numbers.
-func (s *scanner) cells(into *pile) error {
+func (s *scanner) cells(into *pile, want string) error {
 	s.peek()
 	r := &s.runs[0]
 	r.start = s.pos
 	r.read(s.window, min(s.pos+runBytes, len(s.window)), false)
 	s.pos = r.end
 	s.path[len(s.path)-1].index += len(r.cells)
-	v, err := s.cell()
+	v, err := s.cell(want)
 	r.cells = append(r.cells, v)
 	into.add(r.cells)
 	return err
@@ -94,7 +94,7 @@ func (s *scanner) cells(into *pile) error {
 
 // numbers adds a list of numbers to a pile.
 func (s *scanner) numbers(into *pile) error {
-	return s.list("a list of numbers", func() error { return s.cells(into) })
+	return s.list("a list of numbers", func() error { return s.cells(into, "a number") })
 }
 
 func (s *scanner) vector() ([]float64, error) {
@@ -158,7 +158,7 @@ func (m *matrixReader) readCells() error {
 	if m.large == nil && m.offset()-m.begin > 2*smallWindow {
 		m.large = largeWindows.Get().(*[largeWindow]byte)
 	}
-	v, err := m.cell()
+	v, err := m.cell("a number, or null if it is missing")
 	m.add([]float64{v})
 	return err
 }

@@ -159,12 +159,13 @@ func (s *scanner) timeline() (dataset.Timeline, error) {
 	var numbers pile
 	var stamps []string
 	err := s.list("a list of numbers or of dates", func() error {
-		isText := s.peek() == '"'
-		if stamps == nil && (!isText || numbers.count > 0) {
-			return s.cells(&numbers)
-		}
-		if !isText {
+		switch isText := s.peek() == '"'; {
+		case !isText && stamps != nil:
 			return s.mismatch("a date in quotes, as the first time is")
+		case !isText && numbers.count == 0 && !startsNumber(s.peek()):
+			return s.mismatch("a number, or a date in quotes")
+		case !isText || numbers.count > 0:
+			return s.cells(&numbers, "a number, as the first time is")
 		}
 		stamp, err := s.quoted(maxNameBytes)
 		stamps = append(stamps, stamp)
