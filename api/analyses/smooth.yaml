@@ -73,7 +73,6 @@ result:
     penalty:
       description: The penalty that was given or chosen, or one for each axis.
       oneOf: [{type: number}, {type: array, items: {type: number}}]
-    penalty_order: {type: integer, description: The derivative that was penalised.}
     df:
       description: Each fit's degrees of freedom, the trace of its hat matrix.
       allOf: [{$ref: "#/components/schemas/Vector"}]

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 )
 
 // Factor holds a symmetric band matrix as U'DU, with U upper triangular and of unit diagonal.
@@ -19,22 +20,30 @@ func NewFactor(size, width int) *Factor {
 	return &Factor{rows: array.New(size, width), work: make([]float64, width)}
 }
 
-// Factor returns the factor of A'A. The runs must come in the order of their first columns.
-func (a Rows) Factor(ctx context.Context) (*Factor, error) {
-	f := NewFactor(a.Cols, a.Runs.Cols)
-	for i, first := range a.First {
-		if i%64 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
+// stopped polls the context once in so many rows.
+func stopped(ctx context.Context, row int) bool { return row%32 == 31 && ctx.Err() != nil }
+
+// Merge makes f the factor of A'A + weight B'B, by Givens rotations without square roots (Gentleman
+// 1973). Products are never formed, so a weight of any size costs no accuracy. The runs of each
+// must come in the order of their first columns.
+func (f *Factor) Merge(ctx context.Context, a Rows, weight float64, b Rows) error {
+	clear(f.rows.Data)
+	for i, j := 0, 0; i < len(a.First) || j < len(b.First); {
+		if stopped(ctx, i+j) {
+			return ctx.Err()
 		}
-		f.Add(1, first, a.Runs.Row(i))
+		if j == len(b.First) || i < len(a.First) && a.First[i] < b.First[j] {
+			f.add(1, a.First[i], a.Runs.Row(i))
+			i++
+		} else {
+			f.add(weight, b.First[j], b.Runs.Row(j))
+			j++
+		}
 	}
-	return f, nil
+	return nil
 }
 
-// Add adds weight times the outer product of a run, by Givens rotations without square roots
-// (Gentleman 1973). Products are never formed, so rows of very different weights keep their
-// accuracy. Runs must come in the order of their first columns.
-func (f *Factor) Add(weight float64, first int, run []float64) {
+func (f *Factor) add(weight float64, first int, run []float64) {
 	x := f.work[:min(len(f.work), f.rows.Rows-first)]
 	clear(x[copy(x, run):])
 	for j := range x {
@@ -52,62 +61,86 @@ func (f *Factor) Add(weight float64, first int, run []float64) {
 		for k, v := range rest {
 			rest[k], upper[k] = v-lead*upper[k], keep*upper[k]+take*v
 		}
-		weight *= keep
+		if weight *= keep; weight == 0 {
+			return
+		}
+	}
+}
+
+// Decompose makes f the factor of a + Σ weights[k] terms[k], all of its own shape, by Cholesky's
+// method. On a wide band that is several times faster than [Factor.Merge], but it loses as many
+// digits as the sum's condition number has. A sum that is not positive definite leaves NaN.
+func (f *Factor) Decompose(ctx context.Context, a Symmetric, weights []float64, terms []Symmetric) error {
+	copy(f.rows.Data, a.Upper.Data)
+	for k, term := range terms {
+		linalg.Axpy(weights[k], term.Upper.Data, f.rows.Data)
+	}
+	for i := range f.rows.Rows {
+		if stopped(ctx, i) {
+			return ctx.Err()
+		}
+		row, upper := f.rows.Row(i), f.upper(i)
+		if row[0] <= 0 {
+			row[0] = math.NaN()
+		}
+		for j, v := range upper {
+			u := v / row[0]
+			axpy(-u, upper[j:], f.rows.Row(i+1+j))
+			upper[j] = u
+		}
+	}
+	return nil
+}
+
+// upper returns the entries of U to the right of the diagonal in row i.
+func (f *Factor) upper(i int) []float64 {
+	return f.rows.Data[i*f.rows.Cols+1:][:min(f.rows.Cols, f.rows.Rows-i)-1]
+}
+
+func (f *Factor) forward(x []float64) {
+	for i := range x {
+		axpy(-x[i], f.upper(i), x[i+1:])
+	}
+}
+
+// Whiten replaces x by L⁻¹ x, where the matrix is L L'.
+func (f *Factor) Whiten(x []float64) {
+	f.forward(x)
+	for i := range x {
+		x[i] /= math.Sqrt(f.rows.At(i, 0))
 	}
 }
 
 // Solve replaces x by the solution of the system whose right side it is.
 func (f *Factor) Solve(x []float64) {
-	for i := range x {
-		rest := x[i+1 : min(i+f.rows.Cols, len(x))]
-		for k, u := range f.rows.Row(i)[1:][:len(rest)] {
-			rest[k] -= u * x[i]
-		}
-	}
+	f.forward(x)
 	for i := len(x) - 1; i >= 0; i-- {
-		row := f.rows.Row(i)
-		sum := x[i] / row[0]
-		for k, v := range x[i+1 : min(i+len(row), len(x))] {
-			sum -= row[k+1] * v
-		}
-		x[i] = sum
+		x[i] = x[i]/f.rows.At(i, 0) - dot(f.upper(i), x[i+1:])
 	}
 }
 
 // Inverse sets out to the part of the inverse that lies within the band (Hutchinson and de Hoog
 // 1985). A singular matrix gives infinities or NaN.
 func (f *Factor) Inverse(ctx context.Context, out Symmetric) error {
+	clear(out.Upper.Data)
 	for i := f.rows.Rows - 1; i >= 0; i-- {
-		if i%64 == 0 && ctx.Err() != nil {
+		if stopped(ctx, i) {
 			return ctx.Err()
 		}
-		row := f.rows.Row(i)
-		upper := row[1:min(len(row), f.rows.Rows-i)]
-		clear(out.Upper.Row(i))
-		result := out.Upper.Row(i)[1:]
-		for j, u := range upper {
-			below := out.Upper.Row(i + 1 + j)
-			sum := u * below[0]
-			for k := j + 1; k < len(upper); k++ {
-				sum += upper[k] * below[k-j]
-				result[k] -= u * below[k-j]
+		upper, row := f.upper(i), out.Upper.Row(i)
+		if len(upper) == cubic-1 && out.Upper.Cols == cubic {
+			u, below := (*[3]float64)(upper), (*[9]float64)(out.Upper.Data[cubic*(i+1):])
+			row[1] = -(u[0]*below[0] + u[1]*below[1] + u[2]*below[2])
+			row[2] = -(u[0]*below[1] + u[1]*below[4] + u[2]*below[5])
+			row[3] = -(u[0]*below[2] + u[1]*below[5] + u[2]*below[8])
+		} else {
+			for j, u := range upper {
+				below := out.Upper.Row(i + 1 + j)[:len(upper)-j]
+				row[1+j] -= dot(below, upper[j:])
+				axpy(-u, below[1:], row[2+j:])
 			}
-			result[j] -= sum
 		}
-		diagonal := 1 / row[0]
-		for j, u := range upper {
-			diagonal -= u * result[j]
-		}
-		out.Upper.Set(i, 0, diagonal)
+		row[0] = 1/f.rows.At(i, 0) - dot(upper, row[1:])
 	}
 	return nil
-}
-
-// LargestDiagonal returns the greatest magnitude on the diagonal, or NaN if there is one.
-func (s Symmetric) LargestDiagonal() float64 {
-	largest := 0.0
-	for i := range s.Upper.Rows {
-		largest = max(largest, math.Abs(s.Upper.At(i, 0)))
-	}
-	return largest
 }

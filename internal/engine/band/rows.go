@@ -2,9 +2,18 @@
 // those of local bases do. A dense problem is the case of one run that covers every column.
 package band
 
-import "github.com/loeve-fda/loeve/internal/array"
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
+)
 
 // Rows is a matrix whose row i is zero but for Runs.Row(i), which begins at column First[i].
+// In a result of [Rows.Reduce], which is not for products, the last runs end in zeros past the last column.
 type Rows struct {
 	Cols  int
 	First []int
@@ -25,62 +34,102 @@ func (a Rows) Dense() array.Matrix {
 	return dense
 }
 
-// Apply sets y to A x.
-func (a Rows) Apply(y, x []float64) {
-	for i, first := range a.First {
-		run, sum := a.Runs.Row(i), 0.0
-		for k, v := range x[first:][:len(run)] {
-			sum += run[k] * v
-		}
-		y[i] = sum
+// dense reports whether a product with so many vectors is best left to the general kernel.
+func (a Rows) dense(vectors int) bool { return a.Runs.Cols == a.Cols && vectors >= 4 }
+
+// Apply sets each row of y to A times that row of x.
+func (a Rows) Apply(ctx context.Context, y, x array.Matrix) error {
+	if a.dense(x.Rows) {
+		return linalg.Gemm(ctx, 1, linalg.Of(x), linalg.Of(a.Runs).T(), 0, y)
 	}
+	for r := range x.Rows {
+		in, out := x.Row(r), y.Row(r)[:len(a.First)]
+		if a.Runs.Cols == cubic {
+			for i, first := range a.First {
+				u, v := (*[cubic]float64)(a.Runs.Data[cubic*i:]), (*[cubic]float64)(in[first:])
+				out[i] = u[0]*v[0] + u[1]*v[1] + (u[2]*v[2] + u[3]*v[3])
+			}
+			continue
+		}
+		for i, first := range a.First {
+			out[i] = dot(a.Runs.Row(i), in[first:])
+		}
+	}
+	return ctx.Err()
 }
 
-// ApplyT sets x to A' y.
-func (a Rows) ApplyT(x, y []float64) {
-	clear(x)
-	for i, first := range a.First {
-		out := x[first:][:a.Runs.Cols]
-		for k, v := range a.Runs.Row(i) {
-			out[k] += v * y[i]
+// ApplyT sets each row of x to A' times that row of y.
+func (a Rows) ApplyT(ctx context.Context, x, y array.Matrix) error {
+	if a.dense(y.Rows) {
+		return linalg.Gemm(ctx, 1, linalg.Of(y), linalg.Of(a.Runs), 0, x)
+	}
+	clear(x.Data)
+	for r := range y.Rows {
+		in, out := y.Row(r)[:len(a.First)], x.Row(r)
+		if a.Runs.Cols == cubic {
+			for i, first := range a.First {
+				u, v, scale := (*[cubic]float64)(a.Runs.Data[cubic*i:]), (*[cubic]float64)(out[first:]), in[i]
+				v[0], v[1], v[2], v[3] = v[0]+scale*u[0], v[1]+scale*u[1], v[2]+scale*u[2], v[3]+scale*u[3]
+			}
+			continue
+		}
+		for i, first := range a.First {
+			axpy(in[i], a.Runs.Row(i), out[first:])
 		}
 	}
+	return ctx.Err()
+}
+
+// Reduce returns the triangular factor of A's QR decomposition, which has the same cross-products
+// in at most Cols rows. The runs must come in the order of their first columns.
+func (a Rows) Reduce(ctx context.Context) (Rows, error) {
+	f := NewFactor(a.Cols, a.Runs.Cols)
+	if err := f.Merge(ctx, a, 0, Rows{}); err != nil {
+		return Rows{}, err
+	}
+	reduced := Rows{Cols: a.Cols, Runs: array.Matrix{Cols: a.Runs.Cols, Data: f.rows.Data[:0]}}
+	for i := range a.Cols {
+		row := f.rows.Row(i)
+		if row[0] == 0 {
+			continue
+		}
+		root := math.Sqrt(row[0])
+		floats.Scale(root, row)
+		row[0] = root
+		reduced.First, reduced.Runs.Data = append(reduced.First, i), append(reduced.Runs.Data, row...)
+	}
+	reduced.Runs.Rows = len(reduced.First)
+	return reduced, nil
 }
 
 // Cross returns A'A as a band.
 func (a Rows) Cross() Symmetric {
 	cross := NewSymmetric(a.Cols, a.Runs.Cols)
-	for i, first := range a.First {
-		cross.AddOuter(first, a.Runs.Row(i))
-	}
+	_ = cross.SetCross(context.Background(), a) // fails only when cancelled
 	return cross
 }
 
-// Symmetric is a symmetric band matrix: Upper.At(i, k) is the entry in row i and column i + k.
-type Symmetric struct{ Upper array.Matrix }
+const (
+	cubic = 4  // the width of cubic splines, which are common enough for loops of their own
+	wide  = 12 // from here on, a call to assembly is faster than a loop
+)
 
-// NewSymmetric returns a matrix of zeros with the main diagonal and width - 1 above it.
-func NewSymmetric(size, width int) Symmetric { return Symmetric{array.New(size, width)} }
-
-// AddOuter adds the outer product of a run with itself.
-func (s Symmetric) AddOuter(first int, run []float64) {
-	for j, u := range run {
-		out := s.Upper.Row(first + j)
-		for k, v := range run[j:] {
-			out[k] += u * v
-		}
+func dot(x, y []float64) (sum float64) {
+	if len(x) >= wide {
+		return linalg.Dot(x, y)
 	}
+	for k, v := range y[:len(x)] {
+		sum += x[k] * v
+	}
+	return sum
 }
 
-// Dense returns the matrix in full.
-func (s Symmetric) Dense() array.Matrix {
-	size := s.Upper.Rows
-	dense := array.New(size, size)
-	for i := range size {
-		for k, v := range s.Upper.Row(i)[:min(s.Upper.Cols, size-i)] {
-			dense.Set(i, i+k, v)
-			dense.Set(i+k, i, v)
-		}
+func axpy(alpha float64, x, y []float64) {
+	if len(x) >= wide {
+		linalg.Axpy(alpha, x, y)
+		return
 	}
-	return dense
+	for k, v := range y[:len(x)] {
+		y[k] = v + alpha*x[k]
+	}
 }

@@ -15,10 +15,13 @@ type Basis struct{ Spec }
 // New settles a basis for observations at the given times, which may come in any order and repeat.
 // With neither size nor knots, splines break at the distinct times, or at 100 of their quantiles.
 // Such a basis needs a penalty: for plain least squares use [OnGrid]. The Spec may be nil.
-func New(spec *Spec, times []float64) (Basis, error) {
+func New(spec *Spec, times []float64) (Basis, error) { return NewCapped(spec, times, defaultKnots) }
+
+// NewCapped is [New] with another number in place of the 100.
+func NewCapped(spec *Spec, times []float64, knots int) (Basis, error) {
 	return settle(spec, times, func(b *Basis, distinct []float64) []float64 {
 		ends := slices.Compact(slices.Concat(b.Domain[:1], distinct, b.Domain[1:]))
-		return quantiles(ends, min(len(ends), defaultKnots))
+		return quantiles(ends, min(len(ends), knots))
 	})
 }
 

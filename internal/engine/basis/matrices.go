@@ -3,6 +3,7 @@ package basis
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -33,12 +34,19 @@ func (b Basis) Functions(points []float64) array.Matrix {
 // Evaluate returns a derivative of the functions with the given coefficients, one row each.
 func (b Basis) Evaluate(ctx context.Context, coefficients array.Matrix, points []float64, derivative int) (array.Matrix, error) {
 	design, values := b.Design(points, derivative), array.New(coefficients.Rows, len(points))
-	return values, parallel.Chunks(ctx, values.Rows, 1+(1<<16)/len(design.Runs.Data), func(lo, hi int) error {
-		for i := lo; i < hi; i++ {
-			design.Apply(values.Row(i), coefficients.Row(i))
-		}
-		return nil
+	return values, parallel.Chunks(ctx, values.Rows, 1+(1<<16)/len(points), func(lo, hi int) error {
+		return design.Apply(ctx, values.Slice(lo, hi), coefficients.Slice(lo, hi))
 	})
+}
+
+// Constant returns the coefficients of the function 1.
+func (b Basis) Constant() []float64 {
+	if b.piecewise() {
+		return slices.Repeat([]float64{1}, b.Size)
+	}
+	coefficients := make([]float64, b.Size)
+	coefficients[0] = 1 / b.Design(b.Domain[:1], 0).Runs.Data[0]
+	return coefficients
 }
 
 // Gram returns the exact inner products of the functions over the domain (size x size).
@@ -58,6 +66,17 @@ func (b Basis) Root(order int) band.Rows {
 	default:
 		return gaussRows(f, b.Size, b.breaks(), f.width()-order, order)
 	}
+}
+
+// TriangularRoot is [Basis.Root] with no more rows than its rank. Rounding thus leaves the
+// polynomials of lower degree unpenalised, however great the penalty.
+func (b Basis) TriangularRoot(ctx context.Context, order int) (band.Rows, error) {
+	root, err := b.Root(order).Reduce(ctx)
+	if b.piecewise() {
+		rank, _ := slices.BinarySearch(root.First, b.Size-order)
+		root.First, root.Runs = root.First[:rank], root.Runs.Slice(0, rank)
+	}
+	return root, err
 }
 
 func gaussRows(f family, size int, breaks []float64, nodes, order int) band.Rows {
@@ -89,10 +108,6 @@ func (f fourier) root(span float64, order int) band.Rows {
 	return rows
 }
 
-// MostInflation is how far the variance of a coefficient may exceed that of the best determined
-// one. Beyond it, fewer than six digits of a fit would be right.
-const MostInflation = 1e10
-
 // Projector returns the matrix P (size x points) that takes values on an increasing grid to the
 // coefficients of their unweighted least-squares fit, so that the rows of X have the coefficients
 // X P'. It refuses a basis that the grid does not determine.
@@ -103,8 +118,8 @@ func (b Basis) Projector(ctx context.Context, grid []float64) (array.Matrix, err
 		return array.Matrix{}, undetermined
 	}
 	design := b.Design(grid, 0)
-	factor, err := design.Factor(ctx)
-	if err != nil {
+	factor := band.NewFactor(b.Size, design.Runs.Cols)
+	if err := factor.Merge(ctx, design, 0, band.Rows{}); err != nil {
 		return array.Matrix{}, err
 	}
 	inverse := band.NewSymmetric(b.Size, design.Runs.Cols)
@@ -112,11 +127,11 @@ func (b Basis) Projector(ctx context.Context, grid []float64) (array.Matrix, err
 		return array.Matrix{}, err
 	}
 	meanSquare := floats.Dot(design.Runs.Data, design.Runs.Data) / float64(b.Size)
-	if !(inverse.LargestDiagonal()*meanSquare < MostInflation) {
+	if !inverse.Determined(meanSquare) {
 		return array.Matrix{}, undetermined
 	}
 	columns := design.Dense()
-	err = parallel.Chunks(ctx, len(grid), 32, func(lo, hi int) error {
+	err := parallel.Chunks(ctx, len(grid), 32, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			factor.Solve(columns.Row(i))
 		}

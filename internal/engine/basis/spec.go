@@ -142,3 +142,11 @@ func (s Spec) sizeFor(times int) int {
 	}
 	return min(defaultKnots, times+2) + s.degree() - 1
 }
+
+// MostWidth is [Spec.MostSize] for [Basis.Width].
+func (s Spec) MostWidth(times int) int {
+	if s.piecewise() {
+		return s.degree() + 1
+	}
+	return s.MostSize(times)
+}
