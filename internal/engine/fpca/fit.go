@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 )
@@ -43,37 +45,45 @@ func Fit(ctx context.Context, x array.Matrix, weights []float64, opt Options) (*
 	if err != nil {
 		return nil, err
 	}
-	covariance, err := linalg.Covariance(ctx, x, mean)
+	roots := linalg.Sqrt(weights)
+	e, total, err := linalg.PrincipalAxes(ctx, linalg.Of(x).Centered(mean).ScaleCols(roots), opt.keep(x.Rows))
 	if err != nil {
 		return nil, err
 	}
-	return FromCovariance(ctx, covariance, mean, weights, x.Rows, opt)
+	floats.Scale(1/float64(x.Rows-1), e.Values)
+	return newModel(e, roots, mean, weights, total/float64(x.Rows-1))
 }
 
 // FromCovariance is [Fit] for n curves whose mean and p × p covariance matrix are at hand.
 func FromCovariance(ctx context.Context, covariance array.Matrix, mean, weights []float64, n int, opt Options) (*Model, error) {
-	e, err := linalg.OperatorEigen(ctx, covariance, weights, min(n-1, covariance.Rows))
+	if n < 2 {
+		return nil, ErrNoVariation
+	}
+	roots := linalg.Sqrt(weights)
+	e, total, err := linalg.LeadingEigen(ctx, linalg.Of(covariance).ScaleRows(roots).ScaleCols(roots), opt.keep(n))
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Weights: weights, Mean: mean, Eigenvalues: e.Values, Eigenfunctions: e.Vectors}
-	for j, w := range weights {
-		m.TotalVariance += w * covariance.At(j, j)
+	return newModel(e, roots, mean, weights, total)
+}
+
+func (opt Options) keep(n int) linalg.Keep {
+	if opt.Components > 0 {
+		return linalg.Keep{Most: min(opt.Components, n-1)}
 	}
-	k := linalg.Rank(e.Values)
-	if k == 0 {
+	return linalg.Keep{Most: n - 1, Share: opt.Explained}
+}
+
+// newModel turns eigenvectors of the weighted covariance matrix into eigenfunctions.
+func newModel(e linalg.Eigen, roots, mean, weights []float64, total float64) (*Model, error) {
+	if len(e.Values) == 0 {
 		return nil, ErrNoVariation
 	}
-	if opt.Components > 0 {
-		return m.Truncate(min(k, opt.Components)), nil
+	for k := range e.Values {
+		floats.Div(e.Vectors.Row(k), roots)
 	}
-	sum := 0.0
-	for i, v := range e.Values[:k] {
-		if sum += v; opt.Explained > 0 && sum >= opt.Explained*m.TotalVariance {
-			return m.Truncate(i + 1), nil
-		}
-	}
-	return m.Truncate(k), nil
+	linalg.FixSigns(e.Vectors)
+	return &Model{Weights: weights, Mean: mean, Eigenvalues: e.Values, Eigenfunctions: e.Vectors, TotalVariance: total}, nil
 }
 
 // Components returns K, the number of components kept.
@@ -98,15 +108,4 @@ func (m *Model) Reconstruct(ctx context.Context, scores array.Matrix) (array.Mat
 		copy(curves.Row(i), m.Mean)
 	}
 	return curves, linalg.Gemm(ctx, 1, linalg.Of(scores), linalg.Of(m.Eigenfunctions.Slice(0, scores.Cols)), 1, curves)
-}
-
-// totalVariance returns the integral of the pointwise variance of the rows of x.
-func totalVariance(ctx context.Context, x array.Matrix, mean, weights []float64) (float64, error) {
-	sum := 0.0
-	for i := range x.Rows {
-		for j, v := range x.Row(i) {
-			sum += weights[j] * (v - mean[j]) * (v - mean[j])
-		}
-	}
-	return sum / float64(x.Rows-1), ctx.Err()
 }

@@ -2,13 +2,13 @@ package fpca
 
 import (
 	"context"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
-	"math"
 )
 
 // fitJoint finds the components of several variables under the inner product Σⱼ wⱼ ⟨fⱼ, gⱼ⟩
@@ -23,14 +23,15 @@ func fitJoint(ctx context.Context, xs []*dataset.Dataset, p Params) (*fitted, er
 		}
 		v := onGrid(x, &Model{Weights: Quadrature(x), Mean: mean})
 		if p.Weights == nil {
-			total, err := totalVariance(ctx, x.Values, mean, v.Quadrature)
+			squares, err := linalg.SumSquares(ctx, linalg.Of(x.Values).Centered(mean).ScaleCols(linalg.Sqrt(v.Quadrature)))
 			if err != nil {
 				return nil, err
 			}
-			if math.IsInf(1/total, 0) {
+			weight := float64(x.Rows()-1) / squares
+			if math.IsInf(weight, 0) {
 				return nil, noVariation(variableRoles[j])
 			}
-			f.Weights = append(f.Weights, 1/total)
+			f.Weights = append(f.Weights, weight)
 		}
 		f.Variables, quadrature = append(f.Variables, v), append(quadrature, v.Quadrature...)
 	}

@@ -2,29 +2,221 @@ package linalg
 
 import (
 	"context"
-
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
+	"sync"
 
 	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/parallel"
+)
+
+// Products are blocked after Goto and van de Geijn (2008): a block of b stays in the second-level
+// cache while tiles of c are summed in registers. The blocks depend on the shapes alone, and so
+// the order of every sum does.
+const (
+	blockSide   = 240             // the most rows and columns of c in one task
+	blockValues = 192 * blockSide // the size of a packed block of either factor
+	taskWork    = 1 << 22         // the multiplications that are worth another core
+	mostSplits  = 16              // of the sums of a small product
 )
 
 // Gemm sets c to alpha a b + beta c. With beta 0, c is not read.
 func Gemm(ctx context.Context, alpha float64, a, b View, beta float64, c array.Matrix) error {
-	x, y := a.Matrix(), b.Matrix()
-	if len(c.Data) > 0 {
-		blas64.Implementation().Dgemm(blas.NoTrans, blas.NoTrans, c.Rows, c.Cols, x.Cols, alpha, x.Data, max(1, x.Cols), y.Data, y.Cols, beta, c.Data, c.Cols)
-	}
-	return ctx.Err()
+	p := product{alpha: alpha, beta: beta, a: a, b: b, c: Of(c)}
+	return p.run(ctx)
 }
 
 // Syrk sets the symmetric matrix c to alpha a' a + beta c. With beta 0, c is not read.
 func Syrk(ctx context.Context, alpha float64, a View, beta float64, c array.Matrix) error {
-	err := Gemm(ctx, alpha, a.T(), a, beta, c)
-	for i := range c.Rows {
-		for j := range i {
-			c.Set(i, j, c.At(j, i))
+	p := product{alpha: alpha, beta: beta, a: a.T(), b: a, c: Of(c), symmetric: true}
+	err := p.run(ctx)
+	mirror(&p.c)
+	return err
+}
+
+// mirror copies the upper triangle to the lower.
+func mirror(c *View) {
+	const band = 8
+	stride := c.stride
+	for lo := 0; lo < c.rows; lo += band {
+		hi := min(lo+band, c.rows)
+		if lo > 0 {
+			transpose(c.data[lo*stride:], stride, c.data[lo:], stride, lo, hi-lo)
+		}
+		for i := lo; i < hi; i++ {
+			for j := lo; j < i; j++ {
+				c.data[i*stride+j] = c.data[j*stride+i]
+			}
 		}
 	}
-	return err
+}
+
+// product is the task c = alpha a b + beta c, for a plain view c.
+type product struct {
+	alpha, beta float64
+	a, b, c     View
+	symmetric   bool // a is b', and only the upper triangle of c is wanted
+}
+
+func (p *product) run(ctx context.Context) error {
+	rows, depth := p.a.Dims()
+	inner, cols := p.b.Dims()
+	if inner != depth || rows != p.c.rows || cols != p.c.cols {
+		panic("linalg: the shapes of a product do not match")
+	}
+	work := rows * cols * depth
+	switch {
+	case rows == 0 || cols == 0:
+		return nil
+	case rows <= blockSide && cols <= blockSide && work < 2*taskWork:
+		return p.runBlock(ctx)
+	case rows*cols <= blockSide*blockSide && depth > 2*max(rows, cols) && work >= 2*taskWork:
+		return p.splitSums(ctx, depth, min(mostSplits, work/taskWork))
+	}
+	return p.splitBlocks(ctx, work)
+}
+
+// splitBlocks gives each task some blocks of c.
+func (p product) splitBlocks(ctx context.Context, work int) error {
+	rows, cols := p.c.Dims()
+	height, width := evenSide(rows), evenSide(cols)
+	across := roundUp(cols, width) / width
+	blocks := across * (roundUp(rows, height) / height)
+	return parallel.Chunks(ctx, blocks, 1+blocks*(taskWork/16)/(work+1), func(lo, hi int) (err error) {
+		for t := lo; t < hi && err == nil; t++ {
+			top, left := t/across*height, t%across*width
+			if p.symmetric && left < top {
+				continue
+			}
+			bottom, right := min(top+height, rows), min(left+width, cols)
+			block := p
+			block.a, block.b, block.c = p.a.Rows(top, bottom), p.b.Cols(left, right), p.c.block(top, bottom, left, right)
+			block.symmetric = p.symmetric && left == top
+			err = block.runBlock(ctx)
+		}
+		return err
+	})
+}
+
+// evenSide cuts a side into blocks of nearly one size that hold whole tiles.
+func evenSide(n int) int {
+	blocks := roundUp(n, blockSide) / blockSide
+	return roundUp(roundUp(n, blocks)/blocks, 3*widestVector)
+}
+
+// splitSums gives each task a part of every sum, for a small c with long sums.
+func (p product) splitSums(ctx context.Context, depth, parts int) error {
+	rows, cols := p.c.Dims()
+	sums, err := parallel.Sum(ctx, depth, roundUp(depth, parts)/parts, rows*cols, func(lo, hi int, sums []float64) {
+		part := product{alpha: 1, beta: 1, a: p.a.Cols(lo, hi), b: p.b.Rows(lo, hi), c: strided(sums, rows, cols, cols), symmetric: p.symmetric}
+		_ = part.runBlock(ctx) // only ctx can fail it, and Sum reports that
+	})
+	if err != nil {
+		return err
+	}
+	p.applyBeta()
+	for i := range rows {
+		Axpy(p.alpha, sums[i*cols:][:cols], p.c.data[i*p.c.stride:])
+	}
+	return nil
+}
+
+func (p *product) applyBeta() {
+	for i := 0; i < p.c.rows && p.beta != 1; i++ {
+		scaleOrClear(p.beta, p.c.data[i*p.c.stride:][:p.c.cols])
+	}
+}
+
+// scaleOrClear multiplies x by beta, where 0 also wipes out a NaN.
+func scaleOrClear(beta float64, x []float64) {
+	if beta == 0 {
+		clear(x)
+	} else {
+		scale(beta, x)
+	}
+}
+
+// packing is the memory that one goroutine packs blocks into.
+type packing struct{ a, b []float64 }
+
+var packings = sync.Pool{New: func() any { return new(packing) }}
+
+// runBlock computes a product with a small c on the calling goroutine.
+func (p *product) runBlock(ctx context.Context) error {
+	rows, depth := p.a.Dims()
+	cols := p.c.cols
+	if p.beta != 0 || depth == 0 {
+		p.applyBeta()
+	}
+	memory := packings.Get().(*packing)
+	defer packings.Put(memory)
+	step := blockValues / max(cols, 3*widestVector)
+	if p.a.transposed { // its rows are read across, so pack all of them together
+		step = min(step, blockValues/rows)
+	}
+	step = max(step&^(widestVector-1), widestVector)
+	for lo := 0; lo < depth; lo += step {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		hi := min(lo+step, depth)
+		b := p.b.block(lo, hi, 0, cols)
+		if !b.plain() || b.transposed || cols%lanes() != 0 || b.rows*b.stride > blockValues {
+			b = b.packed(&memory.b)
+		}
+		t := tile{bStride: b.stride, cStride: p.c.stride, depth: hi - lo, alpha: p.alpha, add: lo > 0 || p.beta != 0}
+		if p.symmetric {
+			a := b.T()
+			p.addTiles(&t, &a, &b, 0)
+			continue
+		}
+		band := rows
+		if !p.a.transposed && !p.a.plain() {
+			band = roundUp(blockValues/8/t.depth, widestVector)
+		}
+		for top := 0; top < rows; top += band {
+			a := p.a.block(top, min(top+band, rows), lo, hi)
+			if !a.plain() || a.transposed && a.rows*a.stride > 2*blockValues {
+				a = a.packedAsStored(&memory.a)
+			}
+			p.addTiles(&t, &a, &b, top)
+		}
+	}
+	return nil
+}
+
+// addTiles multiplies two plain blocks into the rows of c from top on.
+func (p *product) addTiles(t *tile, a, b *View, top int) {
+	rows, height, width := a.rows, lanes(), 3*lanes()
+	t.aRowStride, t.aColStride = a.stride, 1
+	if a.transposed {
+		rows, t.aRowStride, t.aColStride = a.cols, 1, a.stride
+	}
+	for i := 0; i < rows; i += height {
+		t.a, t.rows = a.data[i*t.aRowStride:], min(height, rows-i)
+		j := 0
+		if p.symmetric {
+			j = i
+		}
+		for ; j < b.cols; j += width {
+			t.b, t.c, t.cols = b.data[j:], p.c.data[(top+i)*t.cStride+j:], min(width, b.cols-j)
+			multiplyTile(t)
+		}
+	}
+}
+
+// packed returns a plain, untransposed copy in the buffer. Its rows are an odd number of cache
+// lines apart, so that a column is spread over the whole cache.
+func (v *View) packed(buffer *[]float64) View {
+	rows, cols := v.Dims()
+	stride := roundUp(cols, widestVector) | widestVector
+	v.copyTo(resize(buffer, rows*stride), stride)
+	return View{rows: rows, cols: cols, stride: stride, data: *buffer}
+}
+
+// packedAsStored returns a plain copy in the buffer, without the cost of transposing it.
+func (v *View) packedAsStored(buffer *[]float64) View {
+	stored := *v
+	stored.transposed = false
+	copied := stored.packed(buffer)
+	copied.transposed = v.transposed
+	return copied
 }

@@ -70,10 +70,37 @@ func CrossCovariance(ctx context.Context, x array.Matrix, xMean []float64, y arr
 }
 
 // Trace returns the sum of the diagonal.
-func Trace(a array.Matrix) float64 {
+func Trace(a array.Matrix) float64 { return Of(a).trace() }
+
+func (v View) trace() float64 {
 	sum := 0.0
-	for i := range a.Rows {
-		sum += a.At(i, i)
+	for i := range v.rows {
+		sum += v.data[i*v.stride+i]
+	}
+	return sum
+}
+
+// SumSquares returns the sum of the squares of a view's values.
+func SumSquares(ctx context.Context, a View) (float64, error) {
+	a.transposed = false
+	sums, err := parallel.Sum(ctx, a.rows, 1+blockValues/(1+a.cols), 1, func(lo, hi int, sums []float64) {
+		memory := packings.Get().(*packing)
+		defer packings.Put(memory)
+		rows := a.Rows(lo, hi)
+		sums[0] += rows.packed(&memory.a).sumSquares()
+	})
+	if err != nil {
+		return 0, err
+	}
+	return sums[0], nil
+}
+
+// sumSquares is [SumSquares] for a plain view.
+func (v View) sumSquares() float64 {
+	sum := 0.0
+	for i := range v.rows {
+		row := v.data[i*v.stride:][:v.cols]
+		sum += Dot(row, row)
 	}
 	return sum
 }

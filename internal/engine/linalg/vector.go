@@ -2,23 +2,71 @@ package linalg
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
 )
 
+// shortVector is the length below which a plain loop beats a call into assembly.
+const shortVector = 8
+
 // Dot returns the sum of x[i] y[i] over the length of x.
-func Dot(x, y []float64) float64 { return floats.Dot(x, y[:len(x)]) }
+func Dot(x, y []float64) float64 {
+	if y = y[:len(x)]; len(x) < shortVector {
+		return dotGo(x, y)
+	}
+	return dot(x, y)
+}
 
 // Axpy adds alpha x to the first len(x) values of y.
-func Axpy(alpha float64, x, y []float64) { floats.AddScaled(y[:len(x)], alpha, x) }
-
-func addDifference(sums, x, y []float64) {
-	for j := range sums {
-		sums[j] += x[j] - y[j]
+func Axpy(alpha float64, x, y []float64) {
+	if y = y[:len(x)]; len(x) < shortVector {
+		axpyGo(alpha, x, y)
+	} else {
+		axpy(alpha, x, y)
 	}
 }
+
+func scale(factor float64, x []float64) { floats.Scale(factor, x) }
+
+// orthonormalize makes x a unit vector orthogonal to the orthonormal rows. It repeats the step
+// when it cancels most of x, and reports whether anything finite was left.
+func orthonormalize(rows array.Matrix, x []float64) bool {
+	length := math.Sqrt(Dot(x, x))
+	for range 3 {
+		for i := range rows.Rows {
+			Axpy(-Dot(rows.Row(i), x), rows.Row(i), x)
+		}
+		before := length
+		if length = math.Sqrt(Dot(x, x)); length > before/2 && length > 1e-140 {
+			scale(1/length, x)
+			return true
+		}
+	}
+	return false
+}
+
+// fillNoise fills x with numbers in (-1, 1) that depend on the seed alone, to start an iteration.
+func fillNoise(x []float64, seed int) {
+	var source rand.PCG
+	source.Seed(uint64(seed), uint64(len(x)))
+	for i := range x {
+		x[i] = float64(int64(source.Uint64())) * 0x1p-63
+	}
+}
+
+// resize gives a buffer the length n, keeping its memory if it can, and returns it uncleared.
+func resize[T any](buffer *[]T, n int) []T {
+	if cap(*buffer) < n {
+		*buffer = make([]T, n)
+	}
+	*buffer = (*buffer)[:n]
+	return *buffer
+}
+
+func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
 // MulVec returns a x.
 func MulVec(a array.Matrix, x []float64) []float64 {
@@ -68,7 +116,7 @@ func Sign(f []float64) float64 {
 func FixSigns(functions array.Matrix) {
 	for k := range functions.Rows {
 		if f := functions.Row(k); Sign(f) < 0 {
-			floats.Scale(-1, f)
+			scale(-1, f)
 		}
 	}
 }

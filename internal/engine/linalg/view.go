@@ -23,7 +23,14 @@ type View struct {
 }
 
 // Of returns the plain view of a matrix.
-func Of(m array.Matrix) View { return View{rows: m.Rows, cols: m.Cols, stride: m.Cols, data: m.Data} }
+func Of(m array.Matrix) View { return strided(m.Data, m.Rows, m.Cols, m.Cols) }
+
+func strided(data []float64, rows, cols, stride int) View {
+	if rows > 0 && cols > 0 {
+		_ = data[(rows-1)*stride+cols-1]
+	}
+	return View{rows: rows, cols: cols, stride: stride, data: data}
+}
 
 // Dims returns the numbers of rows and columns.
 func (v View) Dims() (rows, cols int) {
@@ -41,39 +48,32 @@ func (v View) T() View {
 
 // Centered subtracts center from each row of the stored matrix. Nil subtracts nothing.
 func (v View) Centered(center []float64) View {
-	v.center = center
+	v.center = fitted(center, v.cols)
 	return v
 }
 
 // ScaleRows multiplies row i of the stored matrix by scale[i], in place of any earlier row scale.
 func (v View) ScaleRows(scale []float64) View {
-	v.rowScale = scale
+	v.rowScale = fitted(scale, v.rows)
 	return v
 }
 
 // ScaleCols multiplies column j of the stored matrix by scale[j], in place of any earlier column scale.
 func (v View) ScaleCols(scale []float64) View {
-	v.colScale = scale
+	v.colScale = fitted(scale, v.cols)
 	return v
 }
 
 // Rows returns rows lo to hi-1 of the view.
 func (v View) Rows(lo, hi int) View {
-	if v.transposed {
-		return v.T().Cols(lo, hi).T()
-	}
-	v.rows, v.data, v.rowScale = hi-lo, v.data[min(lo*v.stride, len(v.data)):], part(v.rowScale, lo, hi)
-	return v
+	_, cols := v.Dims()
+	return v.block(lo, hi, 0, cols)
 }
 
 // Cols returns columns lo to hi-1 of the view.
 func (v View) Cols(lo, hi int) View {
-	if v.transposed {
-		return v.T().Rows(lo, hi).T()
-	}
-	v.cols, v.data = hi-lo, v.data[min(lo, len(v.data)):]
-	v.center, v.colScale = part(v.center, lo, hi), part(v.colScale, lo, hi)
-	return v
+	rows, _ := v.Dims()
+	return v.block(0, rows, lo, hi)
 }
 
 // At returns the value in row i and column j.
@@ -97,13 +97,51 @@ func (v View) At(i, j int) float64 {
 // Matrix returns a copy of the view's values.
 func (v View) Matrix() array.Matrix {
 	m := array.New(v.Dims())
-	for i := range m.Rows {
-		for j := range m.Cols {
-			m.Set(i, j, v.At(i, j))
-		}
+	if len(m.Data) > 0 {
+		v.copyTo(m.Data, m.Cols)
 	}
 	return m
 }
+
+// copyTo writes the values of a view that is not empty to rows of dst.
+func (v *View) copyTo(dst []float64, stride int) {
+	switch {
+	case !v.transposed:
+		copyBlock(dst, stride, v)
+	case v.plain():
+		transpose(dst, stride, v.data, v.stride, v.rows, v.cols)
+	default:
+		const height, width = 8, 192
+		var strip [height * width]float64
+		for i := 0; i < v.rows; i += height {
+			for j := 0; j < v.cols; j += width {
+				piece := v.block(j, min(j+width, v.cols), i, min(i+height, v.rows))
+				copyBlock(strip[:], width, &piece)
+				transpose(dst[j*stride+i:], stride, strip[:], width, piece.rows, piece.cols)
+			}
+		}
+	}
+}
+
+func (v *View) plain() bool { return v.center == nil && v.rowScale == nil && v.colScale == nil }
+
+// block returns rows top to bottom-1 and columns left to right-1 of the view.
+func (v *View) block(top, bottom, left, right int) View {
+	if v.transposed {
+		top, bottom, left, right = left, right, top, bottom
+	}
+	if top < 0 || top > bottom || bottom > v.rows || left < 0 || left > right || right > v.cols {
+		panic("linalg: the block is outside the view")
+	}
+	return View{
+		rows: bottom - top, cols: right - left, stride: v.stride, data: v.data[min(top*v.stride+left, len(v.data)):],
+		center: part(v.center, left, right), colScale: part(v.colScale, left, right), rowScale: part(v.rowScale, top, bottom),
+		transposed: v.transposed,
+	}
+}
+
+// fitted returns the first n of the values. The assembly checks no bounds, so a view does.
+func fitted(values []float64, n int) []float64 { return part(values[:len(values):len(values)], 0, n) }
 
 func part(values []float64, lo, hi int) []float64 {
 	if values == nil {

@@ -1,0 +1,204 @@
+package linalg
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/gonum"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/loeve-fda/loeve/internal/array"
+)
+
+// onEveryKernel runs a test with each instruction set that this processor has.
+func onEveryKernel(t *testing.T, test func(t *testing.T, random *rand.Rand)) {
+	best := instructions
+	defer func() { instructions = best }()
+	for instructions = portable; instructions <= best; instructions++ {
+		t.Run([]string{"portable", "avx2", "avx512"}[instructions], func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) })
+	}
+}
+
+func noise(random *rand.Rand, rows, cols int) array.Matrix {
+	m := array.New(rows, cols)
+	for i := range m.Data {
+		m.Data[i] = random.NormFloat64()
+	}
+	return m
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func expectNear(t *testing.T, what string, got, want []float64, tolerance float64) {
+	t.Helper()
+	if distance := floats.Distance(got, want, math.Inf(1)); distance > tolerance || floats.HasNaN(got) {
+		t.Errorf("%s is off by %g (NaN: %t), want at most %g", what, distance, floats.HasNaN(got), tolerance)
+	}
+}
+
+// anyView returns a rows × cols view with a random choice of everything that a view can do.
+func anyView(random *rand.Rand, rows, cols int) View {
+	transposed := random.IntN(2) == 0
+	if transposed {
+		rows, cols = cols, rows
+	}
+	margin := random.IntN(2) * 3
+	v := Of(noise(random, rows+margin, cols+margin))
+	if random.IntN(3) == 0 {
+		v = v.Centered(noise(random, 1, cols+margin).Data)
+	}
+	if random.IntN(4) == 0 {
+		v = v.ScaleRows(noise(random, 1, rows+margin).Data)
+	}
+	if random.IntN(4) == 0 {
+		v = v.ScaleCols(noise(random, 1, cols+margin).Data)
+	}
+	v = v.Rows(margin, rows+margin).Cols(margin/2, cols+margin/2)
+	if transposed {
+		return v.T()
+	}
+	return v
+}
+
+// byDefinition returns alpha a b + beta c from single entries and gonum's own product.
+func byDefinition(alpha float64, a, b View, beta float64, c array.Matrix) []float64 {
+	entries := func(v View) array.Matrix {
+		m := array.New(v.Dims())
+		for i := range m.Data {
+			m.Data[i] = v.At(i/m.Cols, i%m.Cols)
+		}
+		return m
+	}
+	x, y, want := entries(a), entries(b), slices.Clone(c.Data)
+	x.Data, y.Data = append(x.Data, make([]float64, x.Rows)...), append(y.Data, make([]float64, y.Cols)...) // gonum wants these even of empty factors
+	gonum.Implementation{}.Dgemm(blas.NoTrans, blas.NoTrans, c.Rows, c.Cols, x.Cols, alpha, x.Data, max(1, x.Cols), y.Data, max(1, y.Cols), beta, want, max(1, c.Cols))
+	return want
+}
+
+func TestProductsMatchTheirDefinition(t *testing.T) {
+	onEveryKernel(t, func(t *testing.T, random *rand.Rand) {
+		shapes := [][3]int{{250, 30, 260}, {60, 2500, 60}, {500, 400, 3}, {3, 400, 500}, {260, 2200, 16}, {7, 2100, 9}}
+		for range 150 {
+			shapes = append(shapes, [3]int{random.IntN(34), random.IntN(20), random.IntN(52)})
+		}
+		for _, shape := range shapes {
+			rows, depth, cols := shape[0], shape[1], shape[2]
+			a, b, beta := anyView(random, rows, depth), anyView(random, depth, cols), float64(random.IntN(3))
+			c := noise(random, rows, cols)
+			if beta == 0 {
+				c.Data = array.Missing(len(c.Data))
+			}
+			want := byDefinition(-0.5, a, b, beta, c)
+			if err := Gemm(t.Context(), -0.5, a, b, beta, c); err != nil {
+				t.Fatal(err)
+			}
+			expectNear(t, fmt.Sprint("product ", shape), c.Data, want, 1e-11)
+
+			gram := Identity(cols)
+			want = byDefinition(0.25, b.T(), b, beta, gram)
+			if err := Syrk(t.Context(), 0.25, b, beta, gram); err != nil {
+				t.Fatal(err)
+			}
+			expectNear(t, fmt.Sprint("Gram matrix ", shape), gram.Data, want, 1e-13*floats.Norm(want, math.Inf(1)))
+			expectNear(t, "its transpose", gram.Transpose().Data, gram.Data, 0)
+		}
+	})
+}
+
+func TestVectorKernelsStopAtTheEnd(t *testing.T) {
+	onEveryKernel(t, func(t *testing.T, random *rand.Rand) {
+		for n := range 80 {
+			x, y := noise(random, 1, n+9).Data, noise(random, 1, n+9).Data
+			expectNear(t, "dot", []float64{Dot(x[:n], y)}, []float64{floats.Dot(x[:n], y[:n])}, 1e-13)
+			want := slices.Clone(y)
+			floats.AddScaled(want[:n], 3, x[:n])
+			Axpy(3, x[:n], y)
+			expectNear(t, "axpy", y, want, 1e-14)
+		}
+	})
+}
+
+// The values are multiples of 2⁻¹⁰, so adding 2³⁰ is exact and the covariance must not change.
+func TestCovarianceIgnoresALargeOffset(t *testing.T) {
+	onEveryKernel(t, func(t *testing.T, random *rand.Rand) {
+		x := noise(random, 256, 21)
+		for i, v := range x.Data {
+			x.Data[i] = math.Round(v*1024) / 1024
+		}
+		want := must(Covariance(t.Context(), x, must(ColumnMeans(t.Context(), x))))
+		floats.AddConst(1<<30, x.Data)
+		got := must(Covariance(t.Context(), x, must(ColumnMeans(t.Context(), x))))
+		expectNear(t, "covariance", got.Data, want.Data, 0)
+	})
+}
+
+func TestGonumUsesTheseProducts(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	a, b := noise(random, 30, 30), noise(random, 30, 30)
+	for _, trans := range []blas.Transpose{blas.NoTrans, blas.Trans} {
+		for _, triangle := range []blas.Uplo{blas.Upper, blas.Lower} {
+			got := noise(random, 30, 30)
+			want := got.Clone()
+			for c, library := range map[*array.Matrix]blas.Float64{&got: products{}, &want: gonum.Implementation{}} {
+				library.Dgemm(trans, blas.Trans, 11, 13, 17, 2, a.Data, 30, b.Data, 29, 0.5, c.Data, 28)
+				library.Dsyrk(triangle, trans, 12, 19, -1, a.Data, 30, 3, c.Data, 27)
+			}
+			expectNear(t, "result", got.Data, want.Data, 1e-12)
+		}
+	}
+}
+
+func TestProductsHaveTheSameBitsOnAnyNumberOfCores(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, x := range []array.Matrix{noise(random, 5000, 70), noise(random, 300, 500)} {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+		want := must(Gram(t.Context(), x))
+		runtime.GOMAXPROCS(4)
+		expectNear(t, "Gram matrix", must(Gram(t.Context(), x)).Data, want.Data, 0)
+	}
+}
+
+func TestCanceledProductsFail(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, x := range []array.Matrix{array.New(5, 5), array.New(5000, 70), array.New(300, 500)} {
+		if _, err := Gram(ctx, x); !errors.Is(err, context.Canceled) {
+			t.Errorf("%d × %d: got the error %v", x.Rows, x.Cols, err)
+		}
+	}
+}
+
+func BenchmarkProduct(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, s := range [][3]int{{4, 4, 4}, {48, 48, 48}, {200, 200, 200}, {1000, 1000, 1000}, {10000, 1440, 10}, {5000, 10, 365}} {
+		x, y, c := noise(random, s[0], s[1]), noise(random, s[1], s[2]), array.New(s[0], s[2])
+		b.Run(fmt.Sprint(s), func(b *testing.B) {
+			for b.Loop() {
+				_ = Gemm(b.Context(), 1, Of(x), Of(y), 0, c)
+			}
+		})
+	}
+}
+
+func BenchmarkCovariance(b *testing.B) {
+	for _, s := range [][2]int{{50, 48}, {10000, 101}, {5000, 365}, {10000, 1440}} {
+		x := noise(rand.New(rand.NewPCG(1, 1)), s[0], s[1])
+		b.Run(fmt.Sprint(s), func(b *testing.B) {
+			for b.Loop() {
+				must(Covariance(b.Context(), x, x.Row(0)))
+			}
+		})
+	}
+}
