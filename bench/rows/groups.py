@@ -10,7 +10,7 @@ from bench.timing import Comparison, Floats, python_peer, r_peer, row
 
 def grouped_walks(n: int, p: int, groups: int, gap: float) -> tuple[Floats, Floats, list[str]]:
     """Return a grid, random walks whose groups differ by a wave each, and their labels."""
-    grid, group = np.linspace(0, 1, p), np.arange(n) % groups
+    grid, group = np.linspace(0, 1, p), [i % groups for i in range(n)]
     walks = np.random.default_rng(0).normal(size=(n, p)).cumsum(axis=1) / np.sqrt(p)
     return grid, walks + gap * np.sin(np.pi * np.outer(group, grid)), [str(g) for g in group]
 

@@ -13,6 +13,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/curveset"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
 )
 
@@ -85,7 +86,20 @@ func Groups(ctx context.Context, x *dataset.Dataset, p Params) (*Result, error) 
 	if math.IsNaN(r.CriticalValue) {
 		engine.Warn(ctx, "band_unbounded", "#/inputs/x/labels", "critical_value and the simultaneous bands are null: groups this small bound no band at the level %v", p.Level)
 	}
+	s.warnOfImbalance(ctx)
 	return r, nil
+}
+
+// warnOfImbalance tells of the one design in which shuffling makes the greatest statistic too small.
+func (s *sample) warnOfImbalance(ctx context.Context) {
+	spreads, largest := linalg.MulVec(s.variances, s.weights), floats.MaxIdx(s.sizes)
+	for g, size := range s.sizes {
+		if 1.5*size <= s.sizes[largest] && spreads[g] > 2*spreads[largest] {
+			engine.Warn(ctx, "unbalanced_groups", "#/inputs/x/labels",
+				"the group %s is smaller than %s and varies more, which makes adjusted_p_value too small: use the simultaneous bands to say where the means differ",
+				fault.Quote(s.Labels[g]), fault.Quote(s.Labels[largest]))
+		}
+	}
 }
 
 func (s *sample) test(ctx context.Context, r *Result) error {

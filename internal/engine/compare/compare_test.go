@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -115,6 +116,15 @@ func TestTwoPairsBoundNoBand(t *testing.T) {
 	r, done := enginetest.Run[Result](t, job(curvetest.Groups(5, 4, 5, 2, 1), `{"seed": 1, "permutations": 199}`))
 	if !math.IsNaN(r.CriticalValue) || !done.Warned("band_unbounded") {
 		t.Errorf("critical value = %v and warnings = %v, want null and why", r.CriticalValue, done.Warnings)
+	}
+}
+
+func TestASmallWideGroupBringsAWarning(t *testing.T) {
+	x := curvetest.Walks(1, 20, 5)
+	x.Labels = strings.Split("aaaaabbbbbbbbbbbbbbb", "")
+	floats.Scale(5, x.Values.Slice(0, 5).Data)
+	if _, done := enginetest.Run[Result](t, job(x, `{"permutations": 9}`)); !done.Warned("unbalanced_groups") {
+		t.Errorf("warnings = %v, want unbalanced_groups", done.Warnings)
 	}
 }
 

@@ -28,7 +28,7 @@ var Analysis = engine.Define(engine.Definition[Params, *Result]{
 		n, points := in.Size("x")
 		m, _ := in.Size("new_x")
 		nodes := float64(latticeCells(int(points)) + 1)
-		return (n+m)*(16*points+2*nodes) + 8*(nodes*nodes*float64(runtime.GOMAXPROCS(0))+300*nodes+100*points)
+		return (n+m)*(16*points+2*nodes) + 8*(nodes*nodes*float64(runtime.GOMAXPROCS(0))+300*nodes+100*points+2e5)
 	},
 	Run:   run,
 	Reuse: engine.Reusable(1, func(r *Result) Model { return r.Model }, apply),

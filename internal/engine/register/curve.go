@@ -66,7 +66,13 @@ func (c *curve) at(t float64) float64 {
 	width, rise := c.times[j+1]-c.times[j], c.values[j+1]-c.values[j]
 	u := (t - c.times[j]) / width
 	v := c.values[j] + u*(rise+(1-u)*((1-u)*(c.slopes[j]*width-rise)-u*(c.slopes[j+1]*width-rise)))
-	return max(c.least, min(v, c.greatest))
+	if v < c.least {
+		return c.least
+	}
+	if v > c.greatest {
+		return c.greatest
+	}
+	return v
 }
 
 // sample stores the curve's values at the given times in out, which may be times itself.

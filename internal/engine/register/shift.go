@@ -89,7 +89,7 @@ func (s shifter) refine(ctx context.Context, c *curve, target []float64, first f
 		return sum
 	}
 	lo, hi := max(-1, (-s.farthest-first)/width), min(1, (s.farthest-first)/width)
-	best, err := search.Brent(ctx, func(cells float64) (float64, error) { return distance(cells), nil }, lo, hi, 1e-5)
+	best, err := search.Brent(ctx, func(cells float64) (float64, error) { return distance(cells), nil }, lo, hi, 1e-4)
 	if unrefined := distance(0); unrefined <= best.Value {
 		best = search.Minimum{Value: unrefined}
 	}
@@ -107,17 +107,20 @@ func (s shifter) together(ctx context.Context, x array.Matrix) (a alignment, err
 	if a.shifts, err = s.firstShifts(round(ctx, 0), x); err != nil {
 		return a, err
 	}
+	before := math.Inf(1)
 	for a.iterations = 1; !a.converged && a.iterations < mostIterations; a.iterations++ {
 		target, err := s.mean(ctx, x, a.shifts)
 		if err != nil {
 			return a, err
 		}
-		shifts, _, err := s.matchAll(round(ctx, a.iterations), x, target)
+		shifts, misfit, err := s.matchAll(round(ctx, a.iterations), x, target)
 		if err != nil {
 			return a, err
 		}
 		floats.AddConst(-stats.Mean(shifts), shifts)
-		a.shifts, a.converged = shifts, floats.Distance(shifts, a.shifts, 2) <= 1e-3*s.nodes[1]*math.Sqrt(float64(x.Rows))
+		// Shifts at their limit are pushed to and fro by the centring, so a fit that no longer improves has converged too.
+		still := floats.Distance(shifts, a.shifts, 2) <= 1e-3*s.nodes[1]*math.Sqrt(float64(x.Rows))
+		a.shifts, a.converged, before = shifts, still || before-misfit <= 1e-5*misfit, misfit
 	}
 	a.warps = s.warps(a.shifts)
 	return a, nil

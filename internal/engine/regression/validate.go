@@ -134,6 +134,9 @@ func (f *fitter) chooseComponents(ctx context.Context) (int, error) {
 	}
 	least := floats.Min(losses[1:]) + 1e-13*losses[0]
 	k := 1 + slices.IndexFunc(losses[1:], func(loss float64) bool { return loss <= least })
+	if k == mostComponents {
+		engine.Warn(ctx, "search_limit", "#/params/components", `cross-validation chose %d components, the most that it tries: more, or the method "ridge", may predict better`, k)
+	}
 	f.out.CVError = new(losses[k] / float64(f.x.Rows))
 	return k, nil
 }
