@@ -76,9 +76,22 @@ func (p *problem) choose(ctx context.Context) ([]float64, error) {
 	return []float64{best.X}, err
 }
 
+// search covers the usual range, and goes below it for data so precise that they want less still.
 func (j *judge) search(ctx context.Context) (search.Minimum, error) {
-	limits := j.ranges[0]
-	// Searching downwards settles ties, as between the exact fits of a line, for the smoothest.
+	least := j.ranges[0][0]
+	best, err := j.searchBetween(ctx, j.ranges[0])
+	if err != nil || best.X > 1.01*least || j.count <= float64(j.size*j.x.Rows()) {
+		return best, err
+	}
+	lower, err := j.searchBetween(ctx, [2]float64{1e-10 * least, least})
+	if lower.Value < best.Value {
+		best = lower
+	}
+	return best, err
+}
+
+// searchBetween goes downwards, which settles ties, as among the exact fits of a constant, for the smoothest.
+func (j *judge) searchBetween(ctx context.Context, limits [2]float64) (search.Minimum, error) {
 	best, err := search.LogGrid(ctx, func(inverse float64) (float64, error) {
 		return j.gcv(ctx, []float64{1 / inverse})
 	}, 1/limits[1], 1/limits[0], int(min(decades(limits), 40)+1.5), 1e-3)
@@ -110,7 +123,9 @@ func (j *judge) searchPair(ctx context.Context) ([]float64, error) {
 		}
 		lo, hi, points := 0.0, 1.0, 7
 		if turn >= 2 {
-			lo, hi, points = max(0, position[axis]-reach), min(1, position[axis]+reach), 3
+			lo, hi, points = max(0, position[axis]-reach), min(2, position[axis]+reach), 3
+		} else if position[axis] == 1 { // precise data
+			hi, points = 2, 11
 		}
 		var found search.Minimum
 		if found, err = search.Grid(ctx, along, lo, hi, points, tolerance); found.Value < best.Value {
