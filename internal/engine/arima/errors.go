@@ -1,0 +1,71 @@
+package arima
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
+)
+
+// standardErrors inverts the observed information. With H the Hessian of the profile likelihood in
+// the variables x, and J the derivative of every coefficient in x, the covariance is J H⁻¹ J' plus,
+// for the regression, its covariance at a fixed x. That equals the inverse of the whole Hessian, and
+// takes no difference in a coefficient that has units.
+func (e *estimate) standardErrors(ctx context.Context) (*Coefficients, error) {
+	o, x := e.sample.objective(ctx, e.form), slices.Clone(e.X)
+	o.plainMA = true // the angles lose a dimension at the boundary
+	for _, i := range []int{ma, seasonalMA} {
+		copy(e.form.factors(x)[i], e.form.factors(e.coefficients)[i])
+	}
+	centre := o.profile(x)
+	variances := append(make([]float64, len(x)), o.likelihood.Variances()...)
+	floats.Scale(e.variance, variances)
+	hessian, jacobian := o.derivatives(x, centre, len(variances))
+	floats.Scale(float64(e.count), hessian.Data)
+	if information, err := linalg.CholeskyInPlace(ctx, hessian); err == nil {
+		for i := range variances {
+			information.Forward(jacobian.Row(i))
+			variances[i] += floats.Dot(jacobian.Row(i), jacobian.Row(i))
+		}
+	} else {
+		variances = array.Missing(len(variances))
+		engine.Warn(ctx, "no_standard_errors", "#/params/order", "the likelihood is flat or not at a peak in some direction, so standard errors are null: "+
+			"autoregressive and moving-average terms may cancel, and lower orders would then do as well")
+	}
+	roots := linalg.Sqrt(variances)
+	errors := e.sample.arrange(e.form, roots[:len(x)], roots[len(x):])
+	return &errors, ctx.Err()
+}
+
+// derivatives returns, by central differences at x, the Hessian of the profile and the Jacobian of all coefficients.
+func (o *objective) derivatives(x []float64, centre float64, coefficients int) (hessian, jacobian array.Matrix) {
+	const h = 2e-4
+	k := len(x)
+	hessian, jacobian = array.New(k, k), array.New(coefficients, k)
+	moved := make([]float64, k)
+	at := func(step float64, along ...int) float64 {
+		copy(moved, x)
+		for _, i := range along {
+			moved[i] += step
+		}
+		return (o.profile(moved) - centre) / (h * h)
+	}
+	for i := range k {
+		for _, step := range []float64{h, -h} {
+			hessian.Data[i*k+i] += at(step, i)
+			for c, value := range slices.Concat(o.process.coefficients, o.likelihood.Coefficients()) {
+				jacobian.Data[c*k+i] += math.Copysign(1, step) * value
+			}
+		}
+		for j := range i {
+			hessian.Set(i, j, (at(h, i, j)+at(-h, i, j)-hessian.At(i, i)-hessian.At(j, j))/2)
+		}
+	}
+	floats.Scale(1/(2*h), jacobian.Data)
+	return hessian, jacobian
+}

@@ -1,0 +1,91 @@
+package statespace
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/loeve-fda/loeve/internal/array"
+)
+
+// unknowns holds the directions, one a row, in which the state is still wholly unknown: the
+// infinite part of its covariance is A'A. Keeping the factor makes the rank exact, so the diffuse
+// phase ends after as many informative observations as there are diffuse states, in any units.
+type unknowns struct{ array.Matrix }
+
+// significant returns a sum, or 0 if it is only what rounding left of terms whose magnitudes add to size.
+func significant(sum, size float64) float64 {
+	if math.Abs(sum) <= 1e-10*size {
+		return 0
+	}
+	return sum
+}
+
+func significantDot(r Row, x []float64) float64 {
+	var sum, size float64
+	for _, term := range r {
+		product := term.Value * x[term.Index]
+		sum, size = sum+product, size+math.Abs(product)
+	}
+	return significant(sum, size)
+}
+
+func (u *unknowns) set(from unknowns) {
+	u.Rows, u.Cols, u.Data = from.Rows, from.Cols, append(u.Data[:0], from.Data...)
+}
+
+// advance sets the directions to the images of from's.
+func (u *unknowns) advance(from unknowns, transition Sparse) {
+	u.set(from)
+	for d := range from.Rows {
+		for i, row := range transition {
+			u.Set(d, i, significantDot(row, from.Row(d)))
+		}
+	}
+}
+
+// reach reports whether z'a has an infinite variance.
+func (u *unknowns) reach(z Row) bool {
+	for d := range u.Rows {
+		if significantDot(z, u.Row(d)) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// resolve removes the direction that an observation z'a fixes. It returns F∞ = z'A'Az and sets gain
+// to A'Az / F∞. Givens rotations first gather all that z sees into one row.
+func (u *unknowns) resolve(z Row, gain []float64) float64 {
+	var pivot []float64
+	seen := 0.0
+	for d := range u.Rows {
+		row := u.Row(d)
+		switch part := significantDot(z, row); {
+		case part == 0:
+		case pivot == nil:
+			pivot, seen = row, part
+		default:
+			length := math.Hypot(seen, part)
+			c, s := seen/length, part/length
+			for i, a := range pivot {
+				b := row[i]
+				pivot[i] = significant(c*a+s*b, math.Abs(c*a)+math.Abs(s*b))
+				row[i] = significant(c*b-s*a, math.Abs(c*b)+math.Abs(s*a))
+			}
+			seen = length
+		}
+	}
+	floats.ScaleTo(gain, 1/seen, pivot)
+	copy(pivot, u.Row(u.Rows-1))
+	u.Matrix = array.Matrix{Rows: u.Rows - 1, Cols: u.Cols, Data: u.Data[:len(u.Data)-u.Cols]}
+	return seen * seen
+}
+
+// times sets out to z'A'A.
+func (u *unknowns) times(z Row, out []float64) {
+	clear(out)
+	for d := range u.Rows {
+		addScaled(out, z.Dot(u.Row(d)), u.Row(d))
+	}
+}

@@ -1,0 +1,159 @@
+package statespace
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/loeve-fda/loeve/internal/array"
+)
+
+// ErrUndetermined says that the data leave a diffuse state unknown.
+var ErrUndetermined = errors.New("the data never fix a diffuse state")
+
+// Smoothing says what [Smooth] is to find.
+type Smoothing struct {
+	Combinations Sparse                      // the linear functions of the state that are wanted
+	Visit        func(t int)                 // called as by [Filter.Run]
+	Covariance   func(t int, v array.Matrix) // receives their covariance at each time, last first; may be nil
+}
+
+// Smooth runs a new filter through its data, and returns the means of the combinations given all
+// of it, as dataset × combination × time. The filter may then go on past the data.
+//
+// It is the smoother of Durbin and Koopman (sections 4.4, 5.3 and 6.4), which inverts nothing. Gains
+// are kept for one block of times and recomputed from a bookmark for the others, so their memory
+// grows as the root of the length.
+func Smooth(ctx context.Context, f *Filter, want Smoothing) (array.Stack, error) {
+	x, k := f.data[len(f.data)-1], f.Predicted.Cols
+	block, _ := blockFor(x.Cols, k, x.Rows, len(want.Combinations))
+	s := &smoother{
+		Smoothing: want, log: journal{combinations: want.Combinations}, model: f.riccati.model,
+		means:       array.NewStack(len(f.data), len(want.Combinations), x.Cols),
+		innovations: array.NewStack(x.Cols, len(f.data), x.Rows),
+	}
+	var marks []bookmark
+	for lo := 0; lo < x.Cols; lo += block {
+		marks = append(marks, f.riccati.mark())
+		hi := min(lo+block, x.Cols)
+		if err := f.Run(ctx, hi, func(t int) { s.note(f, t, hi == x.Cols) }); err != nil {
+			return s.means, err
+		}
+	}
+	if f.riccati.unknown.Rows > 0 {
+		return s.means, ErrUndetermined
+	}
+	s.prepare(len(f.data), k)
+	again := newRiccati(s.model)
+	for b := len(marks) - 1; b >= 0; b-- {
+		lo, hi := b*block, min((b+1)*block, x.Cols)
+		if hi < x.Cols {
+			s.log.reset()
+			again.resume(marks[b])
+			for t := lo; t < hi && ctx.Err() == nil; t++ {
+				s.log.add(again, again.step(x, t))
+			}
+		}
+		for t := hi - 1; t >= lo && ctx.Err() == nil; t-- {
+			s.stepBack(t, s.log.byTime[t-lo])
+		}
+	}
+	return s.means, ctx.Err()
+}
+
+// blockFor returns how many times to keep gains for, and the bytes that they and the bookmarks take.
+func blockFor(times, states, components, combinations int) (block int, bytes float64) {
+	const roomy = 8e6
+	k := float64(states)
+	entry, mark := 8*k*float64(4*components+2*combinations)+float64(200+150*components), 16*k*k
+	block = int(min(float64(times), max(1, roomy/entry, math.Sqrt(float64(times)*mark/entry))))
+	return block, float64(block)*entry + float64(times/block+1)*mark
+}
+
+// SmoothingBytes estimates the working memory of [Smooth] for one dataset, without its result.
+func SmoothingBytes(times, states, components, combinations int) float64 {
+	_, bytes := blockFor(max(1, times), states, components, combinations)
+	return bytes + 8*(20*float64(states*states)+float64(components)*float64(times+2*components))
+}
+
+// smoother holds the weighted sums of later innovations r and their variance N. While the state is
+// diffuse, they are series in 1/κ of two and three terms.
+type smoother struct {
+	Smoothing
+	model              *Model
+	log                journal
+	means, innovations array.Stack
+
+	r          [2]array.Matrix // one row a dataset
+	n          [3]array.Matrix
+	transposed Sparse
+	last       int  // the serial of the entry before
+	steady     bool // whether N has stopped changing
+
+	before, work, covariance, vectors array.Matrix
+}
+
+func (s *smoother) note(f *Filter, t int, keepGains bool) {
+	if keepGains {
+		s.log.add(f.riccati, f.changed)
+	}
+	copy(s.innovations.Matrix(t).Data, f.innovations.Data)
+	for d := range f.data {
+		means := s.means.Matrix(d)
+		for c, combination := range s.Combinations {
+			means.Set(c, t, combination.Dot(f.Predicted.Row(d)))
+		}
+	}
+	s.Visit(t)
+}
+
+func (s *smoother) prepare(datasets, k int) {
+	s.r = [2]array.Matrix{array.New(datasets, k), array.New(datasets, k)}
+	s.vectors = array.New(5, k)
+	if s.Covariance != nil {
+		s.n = [3]array.Matrix{array.New(k, k), array.New(k, k), array.New(k, k)}
+		s.before, s.work, s.transposed = array.New(k, k), array.New(k, k), make(Sparse, k)
+		s.covariance = array.New(len(s.Combinations), len(s.Combinations))
+	}
+}
+
+func (s *smoother) stepBack(t int, e *entry) {
+	for d := range s.means.Count {
+		s.meansBack(t, d, e)
+	}
+	if s.Covariance != nil {
+		s.covarianceBack(t, e)
+		s.Covariance(t, s.covariance)
+	}
+}
+
+// meansBack adds P r⁰ + P∞ r¹ to the predicted means of dataset d, and carries r to the time before.
+func (s *smoother) meansBack(t, d int, e *entry) {
+	r0, r1, innovations := s.r[0].Row(d), s.r[1].Row(d), s.innovations.Matrix(t).Row(d)
+	for i := len(e.updates) - 1; i >= 0; i-- {
+		switch u := &e.updates[i]; {
+		case u.diffuse:
+			u.z.addTo(r1, innovations[i]/u.variance-dot(u.gain, r1)-dot(u.correction, r0))
+			u.z.addTo(r0, -dot(u.gain, r0))
+		case u.variance > 0:
+			u.z.addTo(r0, innovations[i]/u.variance-dot(u.gain, r0))
+			if e.diffuse {
+				u.z.addTo(r1, -dot(u.gain, r1))
+			}
+		}
+	}
+	means := s.means.Matrix(d)
+	for c := range means.Rows {
+		means.Data[c*means.Cols+t] += dot(r0, e.finite.Row(c))
+		if e.diffuse {
+			means.Data[c*means.Cols+t] += dot(r1, e.infinite.Row(c))
+		}
+	}
+	transition, carried := s.model.transition(t), s.vectors.Row(0)
+	transition.TransposedTimes(r0, carried)
+	copy(r0, carried)
+	if e.diffuse {
+		transition.TransposedTimes(r1, carried)
+		copy(r1, carried)
+	}
+}

@@ -1,0 +1,140 @@
+// Package univariate holds what the models of one series, arima and structural, have in common:
+// their data and predictions, series that need no model, and the job that fits one to each row.
+package univariate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/acf"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/engine/statespace"
+	"github.com/loeve-fda/loeve/internal/engine/stats"
+	"github.com/loeve-fda/loeve/internal/fault"
+)
+
+// Data is a series and what helps to explain it.
+type Data struct {
+	X []float64 // NaN at gaps
+
+	// Covariates has one row a variable, or none. Its columns start where X does, and reach at least
+	// to its end for a fit, and to the last lead for a forecast.
+	Covariates   array.Matrix
+	CovariateIDs []string // for messages; may be nil
+}
+
+// CovariateRows returns the first n values of each covariate.
+func (d Data) CovariateRows(n int) [][]float64 {
+	rows := make([][]float64, d.Covariates.Rows)
+	for j := range rows {
+		rows[j] = d.Covariates.Row(j)[:n]
+	}
+	return rows
+}
+
+// Observed returns the number of values that are not gaps.
+func (d Data) Observed() int { return len(d.X) - array.CountMissing(d.X) }
+
+// Explain turns the error of a [statespace.NewRegression], whose regressors have the covariates from
+// index first on, into a fault. Others names what else a covariate may be collinear with.
+func (d Data) Explain(err error, first int, others string) error {
+	if errors.Is(err, statespace.ErrExact) {
+		return fault.Input("x", "is fitted exactly by the model's fixed part (its trend, season and covariates), so no variance is left to estimate: "+
+			"leave out what reproduces it")
+	}
+	var collinear *linalg.CollinearError
+	if !errors.As(err, &collinear) {
+		return err
+	}
+	var names []string
+	for _, column := range collinear.Columns {
+		switch j := column - first; {
+		case j < 0 || j >= d.Covariates.Rows:
+		case d.CovariateIDs != nil:
+			names = append(names, fault.Quote(d.CovariateIDs[j]))
+		default:
+			names = append(names, fmt.Sprintf("row %d", j))
+		}
+	}
+	if names == nil {
+		return fault.Input("x", "cannot tell the model's terms apart at the times where it is observed: ask for lower orders or fewer harmonics")
+	}
+	return fault.Input("covariates", "has rows that are zero, or collinear with the earlier rows and %s, at the times where x is observed: leave out %s",
+		others, fault.List(names))
+}
+
+// Params are the parameters that every model has.
+type Params struct {
+	Period  int     `json:"period"`  // 0 and 1 mean no season; a job fills in the dataset's
+	Horizon *int    `json:"horizon"` // for the job alone
+	Level   float64 `json:"level"`   // for the job alone
+}
+
+// Prediction is what a fitted model says of a series and of the times that follow it.
+type Prediction struct {
+	Fitted        []float64 `json:"fitted"` // one step ahead
+	Residuals     []float64 `json:"residuals"`
+	Forecast      []float64 `json:"forecast"`
+	StandardError []float64 `json:"forecast_standard_error"`
+	Lower         []float64 `json:"lower"`
+	Upper         []float64 `json:"upper"`
+}
+
+// NewPrediction splits the predictions of x and of the times after it, and takes over their memory.
+// Residuals are one-step errors over the roots of the variances, and unit times a root is a standard error.
+func NewPrediction(x, means, variances []float64, unit, level float64) *Prediction {
+	n, horizon := len(x), len(means)-len(x)
+	p := &Prediction{
+		Fitted: means[:n:n], Residuals: variances[:n:n], Forecast: means[n:], StandardError: variances[n:],
+		Lower: make([]float64, horizon), Upper: make([]float64, horizon),
+	}
+	for t, v := range x {
+		p.Residuals[t] = (v - means[t]) / math.Sqrt(variances[t])
+	}
+	z := stats.Z(level)
+	for h, mean := range p.Forecast {
+		p.StandardError[h] = unit * math.Sqrt(p.StandardError[h])
+		p.Lower[h], p.Upper[h] = mean-z*p.StandardError[h], mean+z*p.StandardError[h]
+	}
+	return p
+}
+
+// NullInfinities makes infinite values missing, and warns if that leaves a forecast without a limit.
+func (p *Prediction) NullInfinities(ctx context.Context) {
+	NullInfinities(p.Fitted, p.Residuals)
+	if NullInfinities(p.Forecast, p.StandardError, p.Lower, p.Upper) {
+		engine.Warn(ctx, "unbounded_forecast", "#/inputs/x", "some forecasts or limits are null because they have no finite value: "+
+			"their season was never observed, the model is explosive, or a negative box_cox power has no inverse there")
+	}
+}
+
+// NullInfinities makes infinite values missing, and reports whether any value is then missing.
+func NullInfinities(lists ...[]float64) (found bool) {
+	for _, list := range lists {
+		for i, v := range list {
+			if !(math.Abs(v) <= math.MaxFloat64) {
+				list[i], found = math.NaN(), true
+			}
+		}
+	}
+	return found
+}
+
+// WarnUnconverged says that a fit stopped short of a maximum.
+func WarnUnconverged(ctx context.Context) {
+	engine.Warn(ctx, "not_converged", "#/inputs/x",
+		"the search for the greatest likelihood stopped before it converged, so estimates and limits are doubtful: try a simpler model")
+}
+
+// CheckResiduals is [acf.CheckResiduals], with a warning where there is no test.
+func CheckResiduals(ctx context.Context, residuals []float64, period, fitted int) (*acf.LjungBox, error) {
+	test, err := acf.CheckResiduals(ctx, residuals, period, fitted)
+	if test == nil && err == nil {
+		engine.Warn(ctx, "no_ljung_box", "#/inputs/x", "the residuals are too few or constant, so ljung_box is null")
+	}
+	return test, err
+}
