@@ -23,7 +23,7 @@ func (req request) readArray(body io.Reader) (*Reading, error) {
 		return req.readAsTable(m, layout)
 	}
 	r := &reader{request: req}
-	r.applyMissing(m.Data)
+	r.warnSuspect(blank(m.Data, r.missingCodes()))
 	d := &dataset.Dataset{Kind: dataset.Curves, Values: m}
 	switch layout {
 	case "series":

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/loeve-fda/loeve/internal/format/table/cell"
 )
 
@@ -32,7 +34,7 @@ func familiesOf(texts []string) []*family {
 	var families []*family
 	byForm := map[form]*family{}
 	for at, text := range withoutRNames(texts) {
-		eachForm(text, func(f form, token string, dashed bool) {
+		eachForm(width.Fold.String(text), func(f form, token string, dashed bool) {
 			if byForm[f] == nil {
 				byForm[f] = &family{form: f}
 				families = append(families, byForm[f])

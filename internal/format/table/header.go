@@ -64,8 +64,8 @@ func (r *reader) headerIn(head []sheet.Row) (int, error) {
 	return at, nil
 }
 
-// findHeader returns the first row that is filled beyond the left half of the table. In a narrow
-// table, details such as "Exported,2025-03-30" are too, so a row of names after a gap overrules them.
+// findHeader returns the first row that is filled beyond the left half of the table, unless a later
+// row of names shows that one to be of groups or details.
 func findHeader(head []sheet.Row) int {
 	filled := filledColumns(head)
 	if len(filled) == 0 {
@@ -73,12 +73,15 @@ func findHeader(head []sheet.Row) int {
 	}
 	half := filled[min((len(filled)+1)/2, len(filled)-1)]
 	first := slices.IndexFunc(head, func(row sheet.Row) bool { return extent(row) > half })
+	lacks := func(at int, test func(string) bool, columns []int) bool {
+		return slices.ContainsFunc(columns, func(j int) bool { return !test(head[at].Cell(j)) })
+	}
+	isFilled := func(text string) bool { return text != "" }
 	const mostDetails = 30
-	for at := first + 1; at < min(first+mostDetails, len(head)-1); at++ {
-		afterGap := head[at].Number > head[at-1].Number+1
-		names := !slices.ContainsFunc(filled, func(j int) bool { return !isWord(head[at].Cell(j)) })
-		details := !slices.ContainsFunc(head[:at], func(row sheet.Row) bool { return !isWord(row.Cell(filled[0])) })
-		if len(filled) <= 3 && afterGap && names && details && at > 1 && holdsData(head[at+1]) {
+	for at := first + 1; at < min(first+mostDetails, len(head)-1) && isWord(head[at-1].Cell(filled[0])); at++ {
+		groups := at == first+1 && lacks(first, isFilled, filled[1:])                  // Site,,Readings
+		details := at > 1 && len(filled) <= 3 && head[at].Number > head[at-1].Number+1 // Exported,2025-03-30 and a gap
+		if (groups || details) && !lacks(at, isWord, filled) && holdsData(head[at+1]) {
 			return at
 		}
 	}

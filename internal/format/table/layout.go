@@ -55,15 +55,20 @@ func (r *reader) chooseLayout(ro roles) (string, error) {
 		return r.wideOrNot(ro)
 	case ro.prefix != "":
 		return "", r.askTime(&ro)
-	case len(where(r.columns, func(c *column) bool { return !c.counts })) == 1, r.datesThenNumbers(timed):
+	case len(where(r.columns, func(c *column) bool { return !c.counts })) == 1, datesAndNumbers(timed):
 		return "series", nil
 	}
 	return "", option.Choose("layout", fmt.Sprintf("it is not clear how columns %s hold the data", quoted(namesOf(r.columns))))
 }
 
-func (r *reader) datesThenNumbers(ro roles) bool {
-	return ro.id == nil && ro.time != nil && (ro.time[0].holdsDates() || len(ro.time) == 2) &&
-		(ro.value != nil || !slices.ContainsFunc(ro.free, func(c *column) bool { return c.at < ro.time[0].at || c.kind() != numbers && c.kind() != nothing }))
+// datesAndNumbers reports whether a table is dates and numbers, with no words before the numbers, where
+// they might be ids.
+func datesAndNumbers(ro roles) bool {
+	if ro.id != nil || ro.time == nil || len(ro.time) == 1 && !ro.time[0].holdsDates() {
+		return false
+	}
+	first := slices.IndexFunc(ro.free, func(c *column) bool { return c.kind() != nothing && !c.nameless })
+	return ro.value != nil || first < 0 || ro.free[first].kind() == numbers
 }
 
 // wideOrNot decides whether the grid in a header runs along the curves, or numbers them.

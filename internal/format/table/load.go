@@ -2,15 +2,10 @@ package table
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/fault"
-	"github.com/loeve-fda/loeve/internal/format/table/cell"
-	"github.com/loeve-fda/loeve/internal/format/table/option"
 	"github.com/loeve-fda/loeve/internal/format/table/sheet"
 )
 
@@ -84,101 +79,4 @@ func (r *reader) streamValues(columns []*column, visit func(row int, values []fl
 		}
 	}
 	return nil
-}
-
-// loader reads columns of values, and checks that no row has text outside the table's columns.
-type loader struct {
-	*reader
-	notation notation
-	wanted   []*column
-	targets  []int // for each place in a row: its place among the wanted, or unwanted, or outside
-	reach    int   // how many cells a row needs, to have all the wanted
-
-	mu         sync.Mutex
-	firstShort int // the number of the first row that has fewer
-}
-
-const (
-	unwanted = -1
-	outside  = -2
-)
-
-func (r *reader) newLoader(wanted []*column) (*loader, error) {
-	n, err := r.notation()
-	l := &loader{reader: r, notation: n, wanted: wanted, firstShort: math.MaxInt}
-	l.targets = slices.Repeat([]int{outside}, r.columns[len(r.columns)-1].at+1)
-	for _, c := range r.columns {
-		l.targets[c.at] = unwanted
-	}
-	for k, c := range wanted {
-		c.used, l.targets[c.at], l.reach = true, k, max(l.reach, c.at+1)
-	}
-	return l, err
-}
-
-// load fills a matrix from consecutive parts of the sheet.
-func (l *loader) load(parts []sheet.Span, values array.Matrix) error {
-	err := l.sheet.Each(l.ctx, parts, func(c *sheet.Cursor) error {
-		for c.NextRow() {
-			if err := l.loadRow(c, values.Row(c.Index-parts[0].Lo)); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if l.applyMissing(values.Data); l.firstShort < math.MaxInt && !l.sheet.Typed {
-		l.warn("short_rows", "", "row %d is the first with fewer cells than the header: such rows end in missing values", l.firstShort)
-	}
-	return err
-}
-
-func (l *loader) loadRow(c *sheet.Cursor, values []float64) error {
-	at := 0
-	for ; c.More(); at++ {
-		if l.notation.plainFirst {
-			if at += c.Plains(l.targets[min(at, len(l.targets)):], values); !c.More() {
-				break
-			}
-		}
-		text, target := c.Cell(), outside
-		if at < len(l.targets) {
-			target = l.targets[at]
-		}
-		switch {
-		case target >= 0:
-			v, ok := l.notation.number(text)
-			if !ok && !l.isMissing(text) {
-				return l.refuse(c.Number, l.wanted[target], text)
-			}
-			if values[target] = v; !ok {
-				values[target] = math.NaN()
-			}
-		case target == outside && len(text) > 0:
-			return errUnsure // the survey would have made a column of it
-		}
-	}
-	if at < l.reach {
-		l.endShort(c.Number, l.targets[at:], values)
-	}
-	return nil
-}
-
-func (l *loader) endShort(number int, targets []int, values []float64) {
-	for _, target := range targets {
-		if target >= 0 {
-			values[target] = math.NaN()
-		}
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.firstShort = min(l.firstShort, number)
-}
-
-func (l *loader) refuse(number int, col *column, text []byte) error {
-	found := fmt.Sprintf("row %d, column %s holds %s", number, fault.Quote(col.name), fault.Quote(string(text)))
-	if _, ok := cell.Number(text, l.notation.mark.Other()); ok {
-		return option.Choose("decimal", fmt.Sprintf("%s, but the decimal mark is a %s; write every number with one mark", found, l.settled["decimal"]))
-	}
-	return option.Ask("missing", found+", which is not a number; correct it, or if it stands for a missing value",
-		strings.Join(append(slices.Clone(l.opts.Missing), string(text)), ","))
 }

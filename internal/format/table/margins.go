@@ -13,11 +13,20 @@ import (
 // trimUnits leaves out the rows of words right under the header.
 func (r *reader) trimUnits(below []sheet.Row) {
 	n := 0
-	for n < len(below) && !r.isData(below[n]) {
+	for n < len(below) && !r.isData(withoutUnitDashes(below[n])) {
 		n++
 	}
 	r.leaveOut("unit_rows", "of words under the header", below[:n])
 	r.body.Lo += n
+}
+
+// withoutUnitDashes empties the dashes that stand for no unit, and not for a missing value: those of a
+// row that has nothing in its first cell, or a word past it.
+func withoutUnitDashes(row sheet.Row) sheet.Row {
+	if len(row.Cells) > 1 && (row.Cells[0] == "" || slices.ContainsFunc(row.Cells[1:], isWord)) {
+		row.Cells = slices.DeleteFunc(slices.Clone(row.Cells), func(text string) bool { return text == "-" })
+	}
+	return row
 }
 
 // trimFoot leaves out the notes and the total under the data.

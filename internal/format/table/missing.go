@@ -8,10 +8,8 @@ import (
 	"github.com/loeve-fda/loeve/internal/format/table/cell"
 )
 
-// applyMissing blanks the numbers that were declared missing, and warns of undeclared ones that
-// look so.
-func (r *reader) applyMissing(values []float64) {
-	var codes []float64
+// missingCodes returns the numbers that were declared to stand for a missing value.
+func (r *reader) missingCodes() (codes []float64) {
 	for _, text := range r.opts.Missing {
 		if code, ok := cell.Number([]byte(text), cell.Point); ok {
 			codes = append(codes, code)
@@ -20,16 +18,24 @@ func (r *reader) applyMissing(values []float64) {
 	if r.opts.Missing != nil {
 		r.settle("missing", strings.Join(r.opts.Missing, ","))
 	}
-	suspect := 0.0
+	return codes
+}
+
+// blank makes the codes missing. It returns a value that only looks like a code, or else 0.
+func blank(values, codes []float64) (suspect float64) {
 	for i, v := range values {
-		if codes != nil && slices.Contains(codes, v) {
+		if len(codes) > 0 && slices.Contains(codes, v) {
 			values[i] = math.NaN()
-		} else if v == -999 || v == -9999 {
-			suspect = v
+		} else if v <= -999 && (v == -999 || v == -9999) {
+			suspect = min(suspect, v)
 		}
 	}
-	if suspect != 0 {
-		r.warn("suspect_value", "missing", "%v was read as a value: if it stands for a missing one, give missing=%[1]v", suspect)
+	return suspect
+}
+
+func (r *reader) warnSuspect(v float64) {
+	if v != 0 {
+		r.warn("suspect_value", "missing", "%v was read as a value: if it stands for a missing one, give missing=%[1]v", v)
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/format/table/option"
 	"github.com/loeve-fda/loeve/internal/format/table/sheet"
@@ -70,11 +72,11 @@ func (r *reader) loadTexts(columns []*column) (names, error) {
 	codes := make([]int32, r.body.Len())
 	known := dictionary{codes: map[string]int32{}}
 	err := r.sheet.Each(r.ctx, r.sheet.Split(r.body), func(c *sheet.Cursor) error {
-		var text, last []byte
+		var last []byte
 		cells, local, code := make([][]byte, len(columns)), map[string]int32{}, int32(-1)
 		for c.NextRow() {
-			if text = joinCells(text[:0], c, columns, cells); code < 0 || !bytes.Equal(text, last) {
-				code, text, last = known.code(text, local), last, text
+			if text := joinCells(c, columns, cells); code < 0 || !bytes.Equal(text, last) {
+				code, last = known.code(text, local), append(last[:0], text...)
 			}
 			codes[c.Index-r.body.Lo] = code
 		}
@@ -86,10 +88,10 @@ func (r *reader) loadTexts(columns []*column) (names, error) {
 	return names{known.list, codes}.renumbered(), nil
 }
 
-// joinCells appends the cells of the columns, which may be in any order. Cells is room to work in.
-func joinCells(text []byte, c *sheet.Cursor, columns []*column, cells [][]byte) []byte {
+// joinCells joins the cells of the columns, which may be in any order. Cells is room to work in.
+func joinCells(c *sheet.Cursor, columns []*column, cells [][]byte) []byte {
 	if len(columns) == 1 {
-		return append(text, unguarded(c.CellAt(columns[0].at))...)
+		return unguarded(c.CellAt(columns[0].at))
 	}
 	for at, found := 0, 0; found < len(columns); at++ {
 		next := c.Cell()
@@ -97,7 +99,7 @@ func joinCells(text []byte, c *sheet.Cursor, columns []*column, cells [][]byte) 
 			cells[k], found = append(cells[k][:0], unguarded(next)...), found+1
 		}
 	}
-	return append(text, bytes.Join(cells, []byte("/"))...)
+	return bytes.Join(cells, []byte("/"))
 }
 
 // unguarded removes the apostrophe that keeps a spreadsheet from taking a text for a formula.
@@ -154,11 +156,11 @@ func (r *reader) settleCase(n names) (names, error) {
 	first, into := make(map[string]int32, len(n.list)), make([]int32, len(n.list))
 	var merged []string
 	for code, name := range n.list {
-		folded := strings.ToLower(name)
+		folded := strings.ToLower(norm.NFKC.String(name))
 		if _, found := first[folded]; !found {
 			first[folded] = int32(code)
 		} else if merged = append(merged, name); r.opts.Case == "" {
-			return names{}, option.Choose("case", fmt.Sprintf("%s and %s differ only in letter case", fault.Quote(n.list[first[folded]]), fault.Quote(name)))
+			return names{}, option.Choose("case", fmt.Sprintf("%s and %s differ only in letter case, or in how a letter is encoded", fault.Quote(n.list[first[folded]]), fault.Quote(name)))
 		}
 		into[code] = first[folded]
 	}

@@ -1,7 +1,5 @@
 package cell
 
-import "strings"
-
 // scanner is the part of a cell that is still to be read.
 type scanner []byte
 
@@ -29,11 +27,13 @@ func (s *scanner) take(prefix string) bool {
 // oneOf passes over and returns the next byte if it is in the set, and otherwise returns 0.
 func (s *scanner) oneOf(set string) byte {
 	next := s.peek()
-	if strings.IndexByte(set, next) < 0 {
-		return 0
+	for i := range len(set) {
+		if set[i] == next {
+			*s = (*s)[1:]
+			return next
+		}
 	}
-	*s = (*s)[1:]
-	return next
+	return 0
 }
 
 func (s *scanner) spaces() {

@@ -80,12 +80,22 @@ func (s Stamp) String() string {
 	return s.Time()
 }
 
-// Midnight returns the start of a day, if the calendar has that day.
+var daysBefore = [...]int{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365} // each month of a common year
+
+// Midnight returns the start of a day, if the Gregorian calendar has that day.
 func Midnight(year, month, day int) (Stamp, bool) {
-	const lastYear = 4000 // stamps overflow soon after
-	if year < 1 || year > lastYear || month < 1 || month > 12 || day < 1 || day > 31 {
+	const (
+		lastYear   = 4000   // stamps overflow soon after
+		daysTo1970 = 719162 // from the start of year 1
+	)
+	if year < 1 || year > lastYear || month < 1 || month > 12 || day < 1 {
 		return 0, false
 	}
-	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	return Naive(t.UnixMicro()), day <= 28 || t.Day() == day
+	start, end := daysBefore[month-1], daysBefore[month]
+	if year%4 == 0 && (year%100 != 0 || year%400 == 0) && month >= 2 {
+		start, end = start+min(1, month-2), end+1
+	}
+	past := uint(year - 1)
+	days := int(365*past+past/4-past/100+past/400) + start + day - 1 - daysTo1970
+	return Naive(int64(days) * Day), day <= end-start
 }

@@ -3,8 +3,6 @@ package sheet
 import (
 	"bytes"
 	"math"
-
-	"github.com/loeve-fda/loeve/internal/format/number"
 )
 
 // Cursor walks through rows of delimited text, a cell at a time. Quotes follow RFC 4180, except that
@@ -18,6 +16,7 @@ type Cursor struct {
 	end       int // the index at which rows end
 	separator byte
 	more      bool   // the present row has another cell
+	quotes    bool   // the text has any
 	loneCR    bool   // some line may end without a line feed
 	stray     int    // the number of the first row whose quotes span lines and close in mid-cell
 	unclosed  bool   // the text ended inside quotes
@@ -25,7 +24,10 @@ type Cursor struct {
 }
 
 func newCursor(text []byte, separator Separator) *Cursor {
-	return &Cursor{Index: -1, end: math.MaxInt, text: text, separator: byte(separator), loneCR: hasLoneCR(text)}
+	return &Cursor{
+		Index: -1, end: math.MaxInt, text: text, separator: byte(separator),
+		quotes: bytes.IndexByte(text, '"') >= 0, loneCR: hasLoneCR(text),
+	}
 }
 
 func hasLoneCR(text []byte) bool {
@@ -42,16 +44,24 @@ func hasLoneCR(text []byte) bool {
 
 // NextRow moves to the next row that is not empty, and reports whether there is one.
 func (c *Cursor) NextRow() bool {
-	c.finishRow()
+	if c.more {
+		c.finishRow()
+	}
 	for c.at < len(c.text) && c.Index+1 < c.end {
 		c.Number++
-		if !c.skipEmptyRow() {
+		if first := c.text[c.at]; isVisible(first) && first != c.separator || !c.skipEmptyRow() {
 			c.Index, c.more = c.Index+1, true
 			return true
 		}
 	}
 	return false
 }
+
+// isVisible reports whether a byte is ASCII that is no space, control or quote.
+func isVisible(b byte) bool { return b > '"' && b < 0x7f }
+
+// Left returns the rows that are still to come.
+func (c *Cursor) Left() Span { return Span{c.Index + 1, c.end} }
 
 // More reports whether the present row has another cell.
 func (c *Cursor) More() bool { return c.more }
@@ -73,6 +83,9 @@ func (c *Cursor) skipEmptyRow() bool {
 
 // finishRow passes over the rest of the row, looking at its cells only as far as it has quotes.
 func (c *Cursor) finishRow() {
+	if !c.quotes && !c.loneCR {
+		c.at, c.more = min(c.find('\n', c.at, len(c.text))+1, len(c.text)), false
+	}
 	for lineEnd := -1; c.more; {
 		if c.loneCR {
 			c.Cell()
@@ -119,96 +132,11 @@ func pastLineEnd(text []byte, i int) int {
 	switch rest := text[i:]; {
 	case len(rest) == 0:
 		return i
-	case bytes.HasPrefix(rest, []byte("\r\n")):
+	case rest[0] == '\n':
+	case len(rest) > 1 && rest[1] == '\n':
 		return i + 2
-	case bytes.HasPrefix(rest, []byte("\r\r\n")):
+	case len(rest) > 2 && string(rest[1:3]) == "\r\n":
 		return i + 3
 	}
 	return i + 1
-}
-
-func (c *Cursor) skipPadding() {
-	for c.at < len(c.text) && (c.text[c.at] == ' ' || c.text[c.at] == '\t' && c.separator != '\t') {
-		c.at++
-	}
-}
-
-func (c *Cursor) atQuote() bool {
-	c.skipPadding()
-	return c.at < len(c.text) && c.text[c.at] == '"'
-}
-
-func (c *Cursor) endsCell(i int) bool {
-	return i == len(c.text) || c.text[i] == c.separator || c.text[i] == '\n' || c.text[i] == '\r'
-}
-
-// Plains reads cells for as long as they are bare numbers, as programs write them, and returns how
-// many. It stores the k-th at values[targets[k]], and stops at a negative target.
-func (c *Cursor) Plains(targets []int, values []float64) int {
-	for k, target := range targets {
-		if target < 0 || !c.more {
-			return k
-		}
-		v, n, ok := number.Parse(c.text[c.at:])
-		end := c.at + n
-		switch {
-		case ok && end < len(c.text) && c.text[end] == c.separator && c.separator != ' ':
-			c.at = end + 1
-		case ok && c.endsCell(end):
-			c.leave(end)
-		default:
-			return k
-		}
-		values[target] = v
-	}
-	return len(targets)
-}
-
-// CellAt returns the cell at a place in the row, of which none has been read yet.
-func (c *Cursor) CellAt(place int) []byte {
-	for ; place > 0 && c.more; place-- {
-		c.Cell()
-	}
-	return c.Cell()
-}
-
-// Cell returns the next cell, unquoted and trimmed, which lasts until the next call. It is empty past
-// the end of the row.
-func (c *Cursor) Cell() []byte {
-	if !c.more {
-		return nil
-	}
-	if c.atQuote() {
-		return c.quotedCell()
-	}
-	return c.bareCell()
-}
-
-func (c *Cursor) bareCell() []byte {
-	start, end := c.at, c.at
-	for !c.endsCell(end) {
-		end++
-	}
-	c.leave(end)
-	return bytes.TrimSpace(c.text[start:end])
-}
-
-func (c *Cursor) quotedCell() []byte {
-	c.unquoted = c.unquoted[:0]
-	for doubled := true; doubled; {
-		closing := c.find('"', c.at+1, len(c.text))
-		c.unquoted = append(c.unquoted, c.text[c.at+1:closing]...)
-		c.unclosed = closing == len(c.text)
-		c.at = min(closing+1, len(c.text))
-		if doubled = c.at < len(c.text) && c.text[c.at] == '"'; doubled {
-			c.unquoted = append(c.unquoted, '"')
-		}
-	}
-	if after := c.bareCell(); len(after) > 0 {
-		if c.stray == 0 && bytes.ContainsAny(c.unquoted, "\r\n") {
-			c.stray = c.Number
-		}
-		c.unquoted = append(c.unquoted, after...)
-	}
-	return bytes.TrimSpace(c.unquoted)
 }
