@@ -21,7 +21,7 @@ const (
 )
 
 // Ended reports whether the status is final.
-func (s Status) Ended() bool { return s != Queued && s != Running }
+func (s Status) Ended() bool { return s == Succeeded || s == Failed || s == Canceled }
 
 // Job is a job as clients see it.
 type Job struct {

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"slices"
 	"strings"
@@ -55,7 +56,7 @@ func (s *Service) Cancel(ctx context.Context, owner, id string) (Job, error) {
 	if err == nil {
 		s.metrics.ended(&r.Job)
 	}
-	if r.Status.Ended() && ended(err) {
+	if errors.Is(err, errEnded) {
 		err = nil
 	}
 	return r.Job, err

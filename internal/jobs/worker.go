@@ -89,7 +89,7 @@ func (w *worker) interruptIfEnded(ctx context.Context, changed <-chan struct{}, 
 		if _, stored, _ := w.task.state(); !stored {
 			continue
 		}
-		if r, err := w.getJob(ctx, w.task.key); ended(err) || err == nil && r.Status.Ended() {
+		if r, err := w.getJob(ctx, w.task.key); ended(err) || r.Status.Ended() {
 			interrupt(errEnded)
 		}
 	}

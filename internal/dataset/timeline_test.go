@@ -1,0 +1,35 @@
+package dataset
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestTimesContinue(t *testing.T) {
+	for past, want := range map[string]string{
+		"2024-11-01 2024-12-01":            "2025-01-01 2025-02-01",
+		"2023-11-30 2023-12-31":            "2024-01-31 2024-02-29",
+		"2024-04 2024-07":                  "2024-10 2025-01",
+		"1998 1999":                        "2000 2001",
+		"2024-02-25 2024-02-27 2024-02-28": "2024-02-29 2024-03-01",
+		"2025-03-30T01:30:00+01:00 2025-03-30T03:00:00+02:00": "2025-03-30T03:30:00+02:00 2025-03-30T04:00:00+02:00",
+		"2025-01-31T22:00:00 2025-01-31T23:00:00":             "2025-02-01T00:00:00 2025-02-01T01:00:00",
+		"2025-01-02 2025-01-03 2025-01-06 2025-01-07 2025-01-08 2025-01-09 2025-01-10 2025-01-13 2025-01-14 2025-01-15 2025-01-16": "2025-01-17 2025-01-20",
+	} {
+		if got := strings.Join(Timeline{Stamps: strings.Fields(past)}.Next(2).Stamps, " "); got != want {
+			t.Errorf("after %s came %s, want %s", past, got, want)
+		}
+	}
+	if got := fmt.Sprint(Timeline{Numbers: []float64{1990, 1995, 2005, 2010}}.Next(2).Numbers); got != "[2015 2020]" {
+		t.Errorf("numbers went on as %s", got)
+	}
+}
+
+func TestBadTimesAreRefusedByPlace(t *testing.T) {
+	for times, want := range map[string]string{"2024-01-01 01/02/2024": "#/1", "soon": "#/0", "2024-01-02 2024-01-03 2024-01-03": "#/2"} {
+		if err := (Timeline{Stamps: strings.Fields(times)}).validate("#"); err == nil || !strings.HasPrefix(err.Error(), want+":") {
+			t.Errorf("%s: error = %v, want it at %s", times, err, want)
+		}
+	}
+}
