@@ -48,6 +48,10 @@ spec:
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
             - name: NATS_PASSWORD
               valueFrom: {secretKeyRef: {name: loeve-nats, key: password}}
+            # NATS parses a variable as it would its file, so text needs quotes.
+            - {name: NATS_QUOTED_PASSWORD, value: '"$(NATS_PASSWORD)"'}
+            - name: NATS_ROUTES
+              value: '["nats://loeve:$(NATS_PASSWORD)@nats-0.nats:6222", "nats://loeve:$(NATS_PASSWORD)@nats-1.nats:6222", "nats://loeve:$(NATS_PASSWORD)@nats-2.nats:6222"]'
             - {name: GOMEMLIMIT, value: 3GiB}
           ports:
             - {name: client, containerPort: 4222}
