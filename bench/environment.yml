@@ -6,7 +6,6 @@ dependencies:
   - pandas
   - pyarrow
   - scikit-fda
-  - statsforecast>=2
   - statsmodels
   - fastapi
   - uvicorn

@@ -1,0 +1,1 @@
+"""Peers that run as programs of their own."""
