@@ -9,6 +9,8 @@ import (
 	"github.com/loeve-fda/loeve/internal/fault"
 )
 
+const covariatesAt = "#/inputs/covariates"
+
 // Method is a kind of model M, with parameters P, whose answer for one series is R.
 type Method[P, M, R any] struct {
 	Name   string
@@ -62,7 +64,7 @@ func (m Method[P, M, R]) withPeriod(p P, period int) (P, Params) {
 func (m Method[P, M, R]) check(in engine.Shapes, p P) error {
 	x, covariates := in.Of("x"), in.Of("covariates")
 	p, shared := m.withPeriod(p, x.Period)
-	if _, err := shared.Leads(x.Columns+in.Of("new_x").Columns, covariates.Columns, "covariates"); err != nil {
+	if _, err := shared.Leads(x.Columns+in.Of("new_x").Columns, covariates.Columns, covariatesAt); err != nil {
 		return err
 	}
 	return m.Check(p)
@@ -72,7 +74,7 @@ func (m Method[P, M, R]) memory(in engine.Shapes, p P) float64 {
 	x, covariates := in.Of("x"), in.Of("covariates")
 	p, shared := m.withPeriod(p, x.Period)
 	length := x.Columns + in.Of("new_x").Columns
-	horizon, _ := shared.Leads(0, covariates.Columns, "covariates")
+	horizon, _ := shared.Leads(0, covariates.Columns, covariatesAt)
 	if shared.Horizon == nil && covariates.Rows > 0 {
 		horizon = max(0, min(horizon, covariates.Columns-in.Of("new_x").Columns))
 	}
@@ -103,7 +105,7 @@ func (m Method[P, M, R]) apply(ctx context.Context, kept fit[M], in engine.Input
 		return nil, fault.Input("covariates", "is required, as the model was fitted with %s: give their values for new_x and the horizon",
 			fault.Count(kept.Covariates.Rows(), "covariate"))
 	case covariates != nil:
-		if _, err := shared.Leads(columns(later), columns(covariates), "covariates"); err != nil {
+		if _, err := shared.Leads(columns(later), columns(covariates), covariatesAt); err != nil {
 			return nil, err
 		}
 		covariates = joined(kept.Covariates, covariates)
@@ -127,7 +129,7 @@ func (m Method[P, M, R]) answer(ctx context.Context, x, later, covariates *datas
 		}
 		x = joined(x, later)
 	}
-	horizon, err := shared.Leads(columns(x), columns(covariates), "covariates")
+	horizon, err := shared.Leads(columns(x), columns(covariates), covariatesAt)
 	if err != nil {
 		return result, err
 	}
@@ -149,9 +151,9 @@ func (m Method[P, M, R]) answer(ctx context.Context, x, later, covariates *datas
 // longestHorizon is the maximum of the parameter horizon, to which its default keeps too.
 const longestHorizon = 100_000
 
-// Leads returns the horizon for a series of this length, where the named input has values for
-// known times, or 0 if there is none. It refuses an input that ends too early.
-func (p Params) Leads(length, known int, input string) (int, error) {
+// Leads returns the horizon for a series of this length, where the field at pointer describes
+// known times, or 0 if there is no such field. It refuses one that ends too early.
+func (p Params) Leads(length, known int, pointer string) (int, error) {
 	horizon := min(longestHorizon, max(10, 2*p.Period))
 	if p.Horizon != nil {
 		horizon = *p.Horizon
@@ -159,8 +161,8 @@ func (p Params) Leads(length, known int, input string) (int, error) {
 		horizon = min(longestHorizon, max(0, known-length))
 	}
 	if known > 0 && known < length+horizon {
-		return horizon, fault.Input(input, "has %s, but %s and a horizon of %d need %d: add the future values, or lower horizon",
-			fault.Count(known, "column"), fault.Count(length, "observation"), horizon, length+horizon)
+		return horizon, fault.At(pointer, "covers %s, but %s and a horizon of %d need %d: add the future values, or lower horizon",
+			fault.Count(known, "time"), fault.Count(length, "observation"), horizon, length+horizon)
 	}
 	return horizon, nil
 }
