@@ -6,6 +6,7 @@ import (
 
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/format/table/cell"
 	"github.com/loeve-fda/loeve/internal/format/table/option"
 )
 
@@ -46,4 +47,40 @@ func (r *reader) dropEmptyCurves(d *dataset.Dataset) (*dataset.Dataset, error) {
 		r.warn("empty_curves", "", "left out %s with no value: %s", fault.Count(len(empty), "curve"), d.NameAll(empty))
 	}
 	return pickRows(d, kept), nil
+}
+
+// withAbsentDays gives each day that has no row a curve of nulls, so that later ones keep their place.
+func (r *reader) withAbsentDays(d *dataset.Dataset, days []cell.Stamp) (*dataset.Dataset, error) {
+	if !allMidnight(days) || stepsOf(days).months {
+		return d, nil
+	}
+	place := func(day cell.Stamp) int { return int((day.Wall() - days[0].Wall()) / cell.Day) }
+	count := place(days[len(days)-1]) + 1
+	if err := r.settleAbsent(len(days), count, "days"); err != nil {
+		return nil, err
+	}
+	if r.opts.Absent == "drop" {
+		return r.dropEmptyCurves(d)
+	}
+	if err := r.checkSize(count, d.Values.Cols); err != nil || count == len(days) {
+		return d, err
+	}
+	full := &dataset.Dataset{Kind: d.Kind, Grid: d.Grid, Values: missingMatrix(count, d.Values.Cols)}
+	var absent []string
+	for i, next := 0, 0; i < count; i++ {
+		id, label := days[0].Add(int64(i)*cell.Day).Date(), ""
+		if place(days[next]) == i {
+			if copy(full.Values.Row(i), d.Values.Row(next)); d.Labels != nil {
+				label = d.Labels[next]
+			}
+			next++
+		} else {
+			absent = append(absent, id)
+		}
+		if full.IDs = append(full.IDs, id); d.Labels != nil {
+			full.Labels = append(full.Labels, label)
+		}
+	}
+	r.warnAbsentCurves(absent)
+	return full, nil
 }

@@ -38,7 +38,7 @@ func readingsText(meters, days int) []byte {
 func benchmark(b *testing.B, text []byte, query string) {
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		if _, err := readFrom(b, bytes.NewReader(text), query); err != nil {
+		if _, err := readSource(b, sourceOf(bytes.NewReader(text)), query); err != nil {
 			b.Fatal(err)
 		}
 	}

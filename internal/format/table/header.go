@@ -71,17 +71,20 @@ func findHeader(head []sheet.Row) int {
 	if len(filled) == 0 {
 		return 0
 	}
-	half := filled[min((len(filled)+1)/2, len(filled)-1)]
+	half := filled[len(filled)/2]
 	first := slices.IndexFunc(head, func(row sheet.Row) bool { return extent(row) > half })
+	if first == 1 && head[0].Quoted && len(filled) == 2 && !isWord(head[1].Cell(1)) && isOneShort(head[0], head[1:]) {
+		return 0 // one column from R's write.table
+	}
 	lacks := func(at int, test func(string) bool, columns []int) bool {
 		return slices.ContainsFunc(columns, func(j int) bool { return !test(head[at].Cell(j)) })
 	}
-	isFilled := func(text string) bool { return text != "" }
 	const mostDetails = 30
+	gappy := true // as Site,,Readings is, or Exported,2025-03-30 above three columns
 	for at := first + 1; at < min(first+mostDetails, len(head)-1) && isWord(head[at-1].Cell(filled[0])); at++ {
-		groups := at == first+1 && lacks(first, isFilled, filled[1:])                  // Site,,Readings
-		details := at > 1 && len(filled) <= 3 && head[at].Number > head[at-1].Number+1 // Exported,2025-03-30 and a gap
-		if (groups || details) && !lacks(at, isWord, filled) && holdsData(head[at+1]) {
+		gappy = gappy && lacks(at-1, func(text string) bool { return text != "" }, filled[1:])
+		apart := at > 1 && len(filled) == 2 && head[at].Number > head[at-1].Number+1
+		if (gappy || apart) && !lacks(at, isWord, filled) && holdsData(head[at+1]) {
 			return at
 		}
 	}
@@ -175,6 +178,7 @@ func anyNumber(text string) (float64, bool) {
 // namesIn returns the names of the columns, unless the header is in doubt.
 func (r *reader) namesIn(header sheet.Row, below []sheet.Row) ([]string, error) {
 	guessed, number := r.opts.Header == 0 && !r.sheet.Headed, fmt.Sprint(header.Number)
+	header.Cells = withoutHash(header, below)
 	var names []string
 	switch {
 	case r.sheet.Typed || !isOneShort(header, below):
@@ -191,6 +195,17 @@ func (r *reader) namesIn(header sheet.Row, below []sheet.Row) ([]string, error) 
 		names = append(names, string(unguarded([]byte(text))))
 	}
 	return names, nil
+}
+
+// withoutHash returns a header's cells without the "# " that NumPy's savetxt puts before them.
+func withoutHash(header sheet.Row, below []sheet.Row) []string {
+	if header.Cells[0] == "#" && len(below) > 0 && len(header.Cells) == len(below[0].Cells)+1 {
+		return header.Cells[1:]
+	}
+	if name, found := strings.CutPrefix(header.Cells[0], "# "); found && !strings.Contains(name, " ") {
+		return append([]string{name}, header.Cells[1:]...)
+	}
+	return header.Cells
 }
 
 // isOneShort reports whether the header has no cell for the first column, as from R's write.table.

@@ -32,13 +32,16 @@ func withoutUnitDashes(row sheet.Row) sheet.Row {
 // trimFoot leaves out the notes and the total under the data.
 func (r *reader) trimFoot() error {
 	var notes []sheet.Row
-	for r.body.Len() > 0 && len(notes) < marginRows {
+	for totalled := false; r.body.Len() > 0 && len(notes) < marginRows; {
 		row, err := r.row(r.body.Len() - 1)
 		if err != nil {
 			return err
 		}
-		if r.isData(row) && (r.body.Len() == 1 || !isTotal(row)) {
-			break
+		if r.isData(row) {
+			if totalled || r.body.Len() == 1 || !isTotal(row) {
+				break
+			}
+			totalled = true
 		}
 		notes, r.body.Hi = append(notes, row), r.body.Hi-1
 	}
@@ -53,7 +56,8 @@ func isTotal(row sheet.Row) bool {
 }
 
 func (r *reader) isData(row sheet.Row) bool {
-	return holdsData(row) || slices.ContainsFunc(row.Cells, func(text string) bool { return text != "" && oneOf(text, r.opts.Missing) })
+	writtenEmpty := row.Quoted && extent(row) == 0
+	return writtenEmpty || holdsData(row) || slices.ContainsFunc(row.Cells, func(text string) bool { return text != "" && oneOf(text, r.opts.Missing) })
 }
 
 // holdsData reports whether a row has a number, a time or a written missing marker.

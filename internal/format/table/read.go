@@ -111,6 +111,9 @@ func (r *reader) read() (*Reading, error) {
 	if r.sheet.Name != "" {
 		r.settle("sheet", r.sheet.Name)
 	}
+	if r.sheet.Stale {
+		r.warn("stale_formulas", "", "the workbook has formulas that were never computed, and read as missing or 0: open it in a spreadsheet and save it")
+	}
 	if name := r.sheet.Separator.Name(); name != "" && !r.sheet.Typed {
 		r.settle("separator", name)
 	}

@@ -57,7 +57,7 @@ func (p *report) leaveUnused(columns []*column) {
 
 func (p *report) finish(format sheet.Format, d *dataset.Dataset) (*Reading, error) {
 	if err := d.Validate("#"); err != nil {
-		return nil, err
+		return nil, fault.At("#", "the file gives no valid dataset: its %s", strings.TrimPrefix(err.Error(), "#/"))
 	}
 	readAs := tree.Object{{Name: "format", Value: string(format)}}
 	for _, name := range append(slices.Clone(option.Names), "unused") {

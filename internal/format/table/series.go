@@ -93,13 +93,14 @@ func (r *reader) timedSeries(ro roles, columns []*column) (*dataset.Dataset, nam
 
 func (r *reader) untimedSeries(columns []*column) (*dataset.Dataset, error) {
 	values, err := r.loadValues(columns)
-	if err == nil && len(r.columns) == 1 {
+	if err == nil {
 		values, err = r.withEmptyRows(values)
 	}
 	return &dataset.Dataset{Kind: dataset.Series, Values: values.Transpose()}, err
 }
 
-// withEmptyRows makes a gap of each empty row between the values of a table of one column.
+// withEmptyRows makes a gap of each empty row between the values of a table of one column. In a wider
+// table such a row is more often a divider, but with no times to tell, leaving it out needs a warning.
 func (r *reader) withEmptyRows(values array.Matrix) (array.Matrix, error) {
 	first, err := r.row(0)
 	if err != nil {
@@ -109,6 +110,10 @@ func (r *reader) withEmptyRows(values array.Matrix) (array.Matrix, error) {
 	length := last.Number - first.Number + 1
 	if err = cmp.Or(err, r.checkSize(length, 1)); err != nil || length == values.Rows || r.opts.Absent == "drop" {
 		return values, err
+	}
+	if len(r.columns) > 1 {
+		r.warn("empty_rows", "", "left out %s between the values: write NA in them if they are gaps", fault.Count(length-values.Rows, "empty row"))
+		return values, nil
 	}
 	r.warn("absent_steps", "absent", "read %s between the values as missing", fault.Count(length-values.Rows, "empty row"))
 	spaced := missingMatrix(length, 1)

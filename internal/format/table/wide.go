@@ -2,7 +2,6 @@ package table
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -168,87 +167,6 @@ func pickRows(d *dataset.Dataset, rows []int) *dataset.Dataset {
 	return picked
 }
 
-// withAbsentDays gives each day that has no row a curve of nulls, so that later ones keep their place.
-func (r *reader) withAbsentDays(d *dataset.Dataset, days []cell.Stamp) (*dataset.Dataset, error) {
-	if !allMidnight(days) || stepsOf(days).months {
-		return d, nil
-	}
-	place := func(day cell.Stamp) int { return int((day.Wall() - days[0].Wall()) / cell.Day) }
-	count := place(days[len(days)-1]) + 1
-	if err := r.settleAbsent(len(days), count, "days"); err != nil {
-		return nil, err
-	}
-	if r.opts.Absent == "drop" {
-		return r.dropEmptyCurves(d)
-	}
-	if err := r.checkSize(count, d.Values.Cols); err != nil || count == len(days) {
-		return d, err
-	}
-	full := &dataset.Dataset{Kind: d.Kind, Grid: d.Grid, Values: missingMatrix(count, d.Values.Cols)}
-	var absent []string
-	for i, next := 0, 0; i < count; i++ {
-		id, label := days[0].Add(int64(i)*cell.Day).Date(), ""
-		if place(days[next]) == i {
-			if copy(full.Values.Row(i), d.Values.Row(next)); d.Labels != nil {
-				label = d.Labels[next]
-			}
-			next++
-		} else {
-			absent = append(absent, id)
-		}
-		if full.IDs = append(full.IDs, id); d.Labels != nil {
-			full.Labels = append(full.Labels, label)
-		}
-	}
-	r.warnAbsentCurves(absent)
-	return full, nil
-}
-
 func missingMatrix(rows, cols int) array.Matrix {
 	return array.Matrix{Rows: rows, Cols: cols, Data: array.Missing(rows * cols)}
-}
-
-// readTransposed reads a curve from each column, on the grid in the time column.
-func (r *reader) readTransposed(ro roles) (*dataset.Dataset, error) {
-	if first := r.columns[0]; ro.time == nil && ro.prefix == "" && !first.counts && !slices.Contains(ro.value, first) {
-		ro.time = []*column{ro.take(first)}
-	}
-	if len(ro.time) != 1 {
-		return nil, r.askTime(&ro)
-	}
-	g, err := r.columnGrid(ro.time[0])
-	if err != nil {
-		return nil, err
-	}
-	columns, err := r.allValues(&ro)
-	if err != nil {
-		return nil, err
-	}
-	if ro.value != nil {
-		r.use("value", columns...)
-	}
-	byTime := &dataset.Dataset{Kind: dataset.Curves}
-	if byTime.Values, err = r.loadValues(columns); err != nil {
-		return nil, err
-	}
-	ids, err := idsOf(columns)
-	return &dataset.Dataset{Kind: dataset.Curves, Grid: g.points, Values: pickRows(byTime, g.from).Values.Transpose(), Names: dataset.Names{IDs: ids}}, err
-}
-
-// columnGrid reads a column as a header is read, but every cell must belong to the grid.
-func (r *reader) columnGrid(c *column) (grid, error) {
-	r.use("time", c)
-	loaded, err := r.loadTexts([]*column{c})
-	if err != nil {
-		return grid{}, err
-	}
-	texts := loaded.texts()
-	largest := slices.MaxFunc(append(familiesOf(texts), &family{}), func(a, b *family) int { return len(a.members) - len(b.members) })
-	for row, text := range texts {
-		if row == len(largest.members) || largest.members[row].at != row {
-			cause := fmt.Sprintf("%s, column %s holds %s, which is not a point of the grid", r.rowName(row), fault.Quote(c.name), fault.Quote(text))
-			return grid{}, option.Refuse("time", "%s: correct it, or name the column of times", cause)
-		}
-	}
-	return r.readGrid(largest, r.rowName)
 }

@@ -104,7 +104,9 @@ func (c *Cursor) cellEnd() int {
 	return i
 }
 
+// quotedCell keeps the quotes of a cell that goes on after them, so that "1" 2 is never twelve.
 func (c *Cursor) quotedCell() []byte {
+	start := c.at
 	c.unquoted = c.unquoted[:0]
 	for doubled := true; doubled; {
 		closing := c.find('"', c.at+1, len(c.text))
@@ -115,11 +117,12 @@ func (c *Cursor) quotedCell() []byte {
 			c.unquoted = append(c.unquoted, '"')
 		}
 	}
-	if after := c.bareCell(); len(after) > 0 {
-		if c.stray == 0 && bytes.ContainsAny(c.unquoted, "\r\n") {
-			c.stray = c.Number
-		}
-		c.unquoted = append(c.unquoted, after...)
+	end := c.cellEnd()
+	if len(c.bareCell()) == 0 {
+		return bytes.TrimSpace(c.unquoted)
 	}
-	return bytes.TrimSpace(c.unquoted)
+	if c.stray == 0 && bytes.ContainsAny(c.unquoted, "\r\n") {
+		c.stray = c.Number
+	}
+	return bytes.TrimSpace(c.text[start:end])
 }

@@ -67,13 +67,14 @@ func (c *Cursor) Left() Span { return Span{c.Index + 1, c.end} }
 func (c *Cursor) More() bool { return c.more }
 
 // skipEmptyRow passes over the row that starts here, if it holds only separators and empty cells.
+// In a table of one column, "" is how pandas writes a missing value.
 func (c *Cursor) skipEmptyRow() bool {
 	for i := c.at; ; i++ {
 		switch rest := c.text[i:]; {
 		case len(rest) == 0 || rest[0] == '\n' || rest[0] == '\r':
 			c.leave(i)
 			return true
-		case bytes.HasPrefix(rest, []byte(`""`)), bytes.HasPrefix(rest, []byte("\u00a0")):
+		case c.separator != byte(None) && bytes.HasPrefix(rest, []byte(`""`)), bytes.HasPrefix(rest, []byte("\u00a0")):
 			i++
 		case rest[0] != c.separator && rest[0] != ' ' && rest[0] != '\t':
 			return false

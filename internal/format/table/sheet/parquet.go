@@ -28,6 +28,9 @@ func FromParquet(ctx context.Context, body io.Reader, limits Limits) (s *Sheet, 
 	if err != nil {
 		return nil, damaged(err)
 	}
+	if file.NumRows() == 0 {
+		return nil, fault.At("#", "the file has no rows")
+	}
 	if err := checkPages(ctx, packed, file.Metadata(), limits); err != nil {
 		return nil, err
 	}
@@ -35,7 +38,8 @@ func FromParquet(ctx context.Context, body io.Reader, limits Limits) (s *Sheet, 
 	if err != nil {
 		return nil, err
 	}
-	rows := &parquetRows{fields: fields, groups: file.RowGroups(), batch: make([]parquet.Row, max(1, 4096/len(fields)))}
+	groups := slices.DeleteFunc(slices.Clone(file.RowGroups()), func(group parquet.RowGroup) bool { return group.NumRows() == 0 })
+	rows := &parquetRows{fields: fields, groups: groups, batch: make([]parquet.Row, max(1, 4096/len(fields)))}
 	defer rows.close()
 	if s, err = fromRows(ctx, limits, rows.next); err != nil {
 		return nil, err
@@ -60,7 +64,7 @@ func fieldsOf(file *parquet.File) ([]field, error) {
 		if !column.Leaf() || column.Repeated() {
 			return nil, fault.At("#", "column %s holds lists or records: save the table with one plain value in each cell", fault.Quote(column.Name()))
 		}
-		f := field{name: column.Name(), index: i, write: writerOf(column.Type(), notes.zoneOf(column.Name()))}
+		f := field{name: column.Name(), index: i, write: writerOf(column.Type(), file.Metadata().Schema[1+i].LogicalType.Value, notes.zoneOf(column.Name()))}
 		if !slices.Contains(notes.Index, any(f.name)) {
 			others = append(others, f)
 			continue

@@ -70,6 +70,9 @@ type page struct {
 func eachPage(ctx context.Context, packed *spool, footer *format.FileMetaData, visit func(page) error) error {
 	walked := int64(0)
 	for _, group := range footer.RowGroups {
+		if group.NumRows == 0 {
+			continue
+		}
 		for _, column := range group.Columns {
 			chunk := column.MetaData
 			at := cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset)

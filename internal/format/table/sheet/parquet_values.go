@@ -15,10 +15,10 @@ import (
 	"github.com/loeve-fda/loeve/internal/format/table/cell"
 )
 
-// writerOf returns the function that writes a column's values as cells.
-func writerOf(column parquet.Type, zone *time.Location) func(*line, parquet.Value) {
-	var logical any
-	if t := column.LogicalType(); t != nil {
+// writerOf returns the function that writes a column's values as cells. The logical type is the
+// one that the file declares, which parquet-go drops if it does not know it and supplies for old files.
+func writerOf(column parquet.Type, logical any, zone *time.Location) func(*line, parquet.Value) {
+	if t := column.LogicalType(); t != nil && logical == nil {
 		logical = t.Value
 	}
 	switch t := logical.(type) {
@@ -101,7 +101,7 @@ func writePhysical(l *line, v parquet.Value) {
 		if text := v.ByteArray(); utf8.Valid(text) && !slices.Contains(text, 0) {
 			l.text(text)
 		} else {
-			l.bytes = hex.AppendEncode(l.next(), text)
+			l.bytes = hex.AppendEncode(append(l.next(), "0x"...), text)
 		}
 	}
 }

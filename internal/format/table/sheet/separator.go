@@ -39,11 +39,14 @@ func splitsMost(head []byte, separator Separator) bool {
 	return 2*split > c.Index+1
 }
 
-// splitsOnlyValues reports whether the separator is absent from the first row, and elsewhere stands
-// only inside numbers and times: one name above 12,5, or decimal commas between pipes or spaces.
+// splitsOnlyValues reports whether the separator stands only inside numbers and times: between pipes,
+// or under a first row that lacks it, as when one name stands above 12,5.
 func splitsOnlyValues(head []byte, separator Separator) bool {
 	if separator != Comma && separator != Space {
 		return false
+	}
+	if separator == Comma && splitsMost(head, Pipe) && onlyInValues(head, Pipe, Comma) {
+		return true
 	}
 	c := newCursor(head, separator)
 	if c.NextRow() {
@@ -54,7 +57,7 @@ func splitsOnlyValues(head []byte, separator Separator) bool {
 	if separator == Space {
 		return onlyInValues(head, None, Space)
 	}
-	return onlyInValues(head, None, Comma) || onlyInValues(head, Pipe, Comma) || onlyInValues(head, Space, Comma)
+	return onlyInValues(head, None, Comma) || onlyInValues(head, Space, Comma)
 }
 
 // onlyInValues reports whether every cell that holds the sign is a number or a time, when the rows

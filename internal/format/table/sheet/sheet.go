@@ -27,6 +27,7 @@ type Sheet struct {
 	Separator Separator
 	Name      string // of the worksheet, in a workbook
 	Typed     bool   // its format knows numbers from text, so 1.234 is never a thousand
+	Stale     bool   // its workbook has formulas that no spreadsheet has computed
 	Headed    bool   // its first row is a header, and every other row is data
 
 	text   spool

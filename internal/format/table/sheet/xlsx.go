@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"archive/zip"
+	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -39,7 +40,7 @@ func FromWorkbook(ctx context.Context, body io.Reader, name string, limits Limit
 	if s, err = fromRows(ctx, limits, rows.next); err != nil {
 		return nil, err
 	}
-	s.Name = name
+	s.Name, s.Stale = name, hasStaleFormulas(book, packed)
 	return s, nil
 }
 
@@ -54,9 +55,6 @@ func openWorkbook(packed *spool, limits Limits) (book *excelize.File, err error)
 		book, err = excelize.OpenFile(packed.file.Name(), options)
 	} else {
 		book, err = excelize.OpenReader(io.NewSectionReader(packed, 0, packed.size), options)
-	}
-	if err == nil && book.SheetCount == 0 {
-		err = errors.New("it is a zip archive, but not an xlsx workbook")
 	}
 	if err != nil {
 		if book != nil {
@@ -91,6 +89,9 @@ func checkArchive(packed *spool, limits Limits) error {
 	}
 	if held > mostHeld || total > partInMemory && total > believableRatio*float64(packed.size) {
 		return fault.New(fault.TooLarge, "#", "the workbook unpacks to %.0f MB, far more than one table needs: save the table alone, or as CSV", total/1e6)
+	}
+	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasSuffix(strings.ToLower(part.Name), "workbook.xml") }) {
+		return unreadable("the file is a zip archive, but not an xlsx workbook: send the table that is in it, or save it as xlsx or CSV")
 	}
 	return nil
 }
@@ -127,6 +128,34 @@ func holdsNumbers(ctx context.Context, book *excelize.File, name string) bool {
 	for rows.Next() && ctx.Err() == nil {
 		cells, _ := rows.Columns(excelize.Options{RawCellValue: true})
 		if slices.ContainsFunc(cells, func(text string) bool { return cell.IsNumber([]byte(text)) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasStaleFormulas reports whether a program wrote formulas, and left their results, empty or 0, for a
+// spreadsheet to compute.
+func hasStaleFormulas(book *excelize.File, packed *spool) bool {
+	properties, err := book.GetCalcProps()
+	if err != nil || properties.FullCalcOnLoad == nil || !*properties.FullCalcOnLoad {
+		return false
+	}
+	archive, err := zip.NewReader(packed, packed.size)
+	return err == nil && slices.ContainsFunc(archive.File, func(part *zip.File) bool {
+		return strings.HasPrefix(part.Name, "xl/worksheets/") && hasFormula(part)
+	})
+}
+
+func hasFormula(part *zip.File) bool {
+	file, err := part.Open()
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	for xml := bufio.NewReader(file); err == nil || errors.Is(err, bufio.ErrBufferFull); {
+		_, err = xml.ReadSlice('<')
+		if tag, _ := xml.Peek(2); err == nil && (string(tag) == "f>" || string(tag) == "f ") {
 			return true
 		}
 	}

@@ -1,0 +1,69 @@
+package table_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// large returns a table of over two megabytes, with one odd row where no sample of it looks.
+func large(header, row, odd string) string {
+	const rows = 3000
+	padding := strings.Repeat(" ", 700)
+	var file strings.Builder
+	file.WriteString(header + "\r\n")
+	for i := range rows {
+		form := row
+		if i == 500 {
+			form = odd
+		}
+		day := time.Date(2025, 1, 1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+		file.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "DAY", day).Replace(form) + padding + "\r\n")
+	}
+	return file.String()
+}
+
+func TestOneOddRowInALargeFileIsSeen(t *testing.T) {
+	for name, c := range map[string]struct{ header, row, odd, refused string }{
+		"thousands or decimals": {"id\t1\t2\t3", "c#\t1\t2\t3", "c#\t1,250\t2\t3", "#/query/decimal"},
+		"between semicolons":    {"id;1;2;3", "c#;1;2;3", "c#;1.250;2;3", "#/query/decimal"},
+		"another mark":          {"id;1;2;3", "c#;1,5;2;3", "c#;1.5;2;3", `row 502, column "1" holds "1.5"`},
+		"a cell too many":       {"id,1,2,3", "c#,1,2,3", "c#,1,2,3,5", "#/query/header: column 5"},
+		"an empty column":       {"id,1,,2,3", "c#,1,,2,3", "c#,1,5,2,3", "#/query/header: column 3"},
+		"day or month":          {"date,y", "DAY,1", "05/06/2026,1", "#/query/date_order"},
+		"a second value":        {"id,t,hip,knee", "c#,0,1,", "c#,0,1,2", "#/query/value"},
+		"not a counter":         {",0,5,10", "#,1,2,3", "9999,1,2,3", "#/query/layout"},
+	} {
+		t.Run(name, func(t *testing.T) { example{refused: c.refused}.check(t, large(c.header, c.row, c.odd)) })
+	}
+}
+
+func TestLateDecimalCommaSettlesTheMark(t *testing.T) {
+	d := mustRead(t, large("id\t1\t2\t3", "c#\t1\t2\t3", "c#\t1,5\t2\t3"), "").Dataset
+	if got := d.Values.At(500, 0); got != 1.5 {
+		t.Errorf("value = %v, want 1.5", got)
+	}
+}
+
+func TestRowsStayWholeAcrossBlocks(t *testing.T) {
+	note := "\"c#" + strings.Repeat("\r\n,\"\"x\"\"", 200) + "\",#,2,3\r\n,,,"
+	d := mustRead(t, large("id,1,2,3", note, note), "").Dataset
+	if !slices.Equal(d.Values.Col(0), counting(0, 3000)) || d.IDs[2999] != "c2999"+strings.Repeat("\r\n,\"x\"", 200) {
+		t.Errorf("%d rows, the last called %q", d.Rows(), d.IDs[d.Rows()-1])
+	}
+}
+
+func TestReadingsInAnyOrderGiveTheSameCurves(t *testing.T) {
+	text := string(readingsText(3, 300))
+	want := mustRead(t, text, "cut=day").Dataset
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	// Sorting by value keeps no order of time or id, but for the first row of each meter.
+	rest := slices.DeleteFunc(slices.Clone(lines[1:]), func(line string) bool { return strings.Contains(line, "2022-01-01 00:00") })
+	slices.SortFunc(rest, func(a, b string) int { return strings.Compare(a[25:], b[25:]) })
+	got := mustRead(t, strings.Join(append([]string{lines[0], lines[1], lines[1+14400], lines[1+28800]}, rest...), "\n"), "cut=day").Dataset
+	if !slices.Equal(got.IDs, want.IDs) || !slices.Equal(got.Values.Data, want.Values.Data) || got.Rows() != 900 {
+		t.Errorf("%d curves that differ from the %d of the sorted file", got.Rows(), want.Rows())
+	}
+}
