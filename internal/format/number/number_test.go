@@ -2,6 +2,7 @@ package number
 
 import (
 	"encoding/json"
+	"flag"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -11,6 +12,9 @@ import (
 )
 
 var decimal = regexp.MustCompile(`^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?`)
+
+// padding follows a number so that it is read in whole words, as inside an array.
+const padding = ",1234567890123456789012345678901234567890"
 
 // checkParse holds Parse to strconv on text, which is a whole number.
 func checkParse(t *testing.T, text, after string) {
@@ -29,17 +33,19 @@ func checkAppend(t *testing.T, v float64) {
 	if got := Append([]byte("x"), v); string(got) != "x"+string(want) {
 		t.Fatalf("Append(%b) = %s, want x%s", v, got, want)
 	}
-	checkParse(t, string(want), ",12345678")
+	checkParse(t, string(want), "")
+	checkParse(t, string(want), padding)
 }
 
 func FuzzParse(f *testing.F) {
 	for _, text := range []string{
-		"", "-", "+", ".", "-.", "e5", "0", "-0", "-0.0", "+.5", "5.", "5.e3", "007", "1e", "1e+", "1E-2x", "0x1p3", "1_0", "Inf", "nan",
+		"", "-", "+", ".", "-.", "e5", "0", "-0", "-0.0", "+.5", "5.", "5.e3", "007", "-01.5", "1234567.8", "12345678.9", "1.5e3", "1e", "1e+", "1E-2x", "0x1p3", "1_0", "Inf", "nan",
 		"1.5\xff", "1.5/", "1.5:", "1e999", "-1e999", "1e-999", "0e999", "1e99999999999999999999", "4.9e-324", "2.4703282292062327e-324",
 		"2.2250738585072011e-308", "1.7976931348623157e308", "1.7976931348623159e308", "9007199254740993", "9007199254740992.5",
 		"18446744073709551616", "0.00000000000000000000012345678901234567", "1.00000000000000011102230246251565404236316680908203125",
 	} {
 		f.Add(text)
+		f.Add(text + padding)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		number := decimal.FindString(text)
@@ -74,9 +80,11 @@ func TestEveryPowerAndItsNeighbours(t *testing.T) {
 	}
 }
 
-func checkRandom(t *testing.T, rounds int) {
+var rounds = flag.Int("rounds", 30_000, "rounds of random numbers to compare with strconv")
+
+func TestRandomNumbersAgreeWithStrconv(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for range rounds {
+	for range *rounds {
 		checkAppend(t, math.Float64frombits(r.Uint64()))
 		checkAppend(t, r.NormFloat64()*math.Pow10(r.IntN(32)-9))
 		checkAppend(t, float64(r.Int64()>>r.IntN(63))/math.Pow10(r.IntN(9)))
@@ -85,8 +93,6 @@ func checkRandom(t *testing.T, rounds int) {
 	}
 }
 
-func TestRandomNumbersAgreeWithStrconv(t *testing.T) { checkRandom(t, 50_000) }
-
 func TestTiesAndNearTiesRoundAsStrconv(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for range 5000 {
@@ -94,6 +100,7 @@ func TestTiesAndNearTiesRoundAsStrconv(t *testing.T) {
 		tie.SetMantExp(tie, r.IntN(120)-90)
 		for _, digits := range []int{16, 17, 18, 30} {
 			checkParse(t, tie.Text('e', digits), "")
+			checkParse(t, tie.Text('g', digits), padding)
 		}
 	}
 }

@@ -36,6 +36,10 @@ func (r *run) read(b []byte, limit int, rows bool) {
 			}
 			v, n = math.NaN(), len("null")
 		}
+		if end := i + n; end+1 < len(b) && b[end] == ',' && b[end+1] > ' ' { // compact JSON
+			cells, i = append(cells, v), end+1
+			continue
+		}
 		next, found := after(b, i+n, ',')
 		if !found {
 			if next, found = nextRow(b, i+n); !found || !rows {
