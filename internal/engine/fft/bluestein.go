@@ -1,0 +1,49 @@
+package fft
+
+import (
+	"math"
+	"math/cmplx"
+
+	"gonum.org/v1/gonum/cmplxs"
+	"gonum.org/v1/gonum/dsp/fourier"
+)
+
+// bluestein writes a transform of any length as a convolution, by 2jk = j² + k² − (k−j)², and
+// computes that at a fast length.
+//
+// Reference: Bluestein (1970), IEEE Transactions on Audio and Electroacoustics 18, 451-455.
+type bluestein struct {
+	padded *fourier.CmplxFFT
+	chirp  []complex128 // exp(−πi j²/n)
+	kernel []complex128 // the transform of the conjugate chirp, over the padded length
+	work   []complex128
+}
+
+func newBluestein(n int) *bluestein {
+	m := FastLength(2*n - 1)
+	b := &bluestein{
+		padded: fourier.NewCmplxFFT(m),
+		chirp:  make([]complex128, n),
+		kernel: make([]complex128, m),
+		work:   make([]complex128, m),
+	}
+	for j := range n {
+		// Reducing j² in integers keeps the angle exact for long sequences.
+		b.chirp[j] = cmplx.Rect(1, -math.Pi*float64(j*j%(2*n))/float64(n))
+		b.kernel[j] = cmplx.Conj(b.chirp[j])
+		b.kernel[(m-j)%m] = b.kernel[j]
+	}
+	b.padded.Coefficients(b.kernel, b.kernel)
+	cmplxs.ScaleReal(1/float64(m), b.kernel)
+	return b
+}
+
+func (b *bluestein) transform(dst, seq []complex128) []complex128 {
+	n := len(b.chirp)
+	cmplxs.MulTo(b.work[:n], seq, b.chirp)
+	clear(b.work[n:])
+	b.padded.Coefficients(b.work, b.work)
+	cmplxs.Mul(b.work, b.kernel)
+	b.padded.Sequence(b.work, b.work)
+	return cmplxs.MulTo(dst, b.work[:n], b.chirp)
+}
