@@ -1,0 +1,131 @@
+package lagged
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/lagcov"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/parallel"
+)
+
+// frequencyTuning says which eigenpairs of the density of x are inverted at each frequency: the
+// first most, if their eigenvalues reach the threshold.
+type frequencyTuning struct {
+	window    lagcov.Window
+	most      int
+	threshold float64
+}
+
+// fitFrequency estimates the frequency response and returns its Fourier coefficients:
+//
+//	A(θ) = Fʸˣ(θ) Σⱼ φⱼ φⱼ* / λⱼ,   Aₖ = (1/2π) ∫ A(θ) exp(ikθ) dθ,
+//
+// where (λⱼ, φⱼ) are the leading eigenpairs of Fˣˣ(θ). Components is the most used at any frequency.
+//
+// Reference: Hörmann, Kidziński and Kokoszka (2015), Journal of Time Series Analysis 36, 541-561.
+func (p Problem) fitFrequency(ctx context.Context, t frequencyTuning) (kernels array.Stack, components int, err error) {
+	own, err := lagcov.Density(ctx, p.X, p.X, t.window)
+	if err != nil {
+		return kernels, 0, err
+	}
+	cross, err := lagcov.Density(ctx, p.Y, p.X, t.window)
+	if err != nil {
+		return kernels, 0, err
+	}
+	points := lagcov.IntegrationPoints(t.window.Reach(p.X.N), lagcov.Reach(p.Lags))
+	terms, err := expandResponse(engine.Part(ctx, 0.3, 0.9), own, cross, points, t.most)
+	if err != nil {
+		return kernels, 0, err
+	}
+	terms = terms[:max(1, terms.reaching(t.threshold))]
+	transposed := array.New(len(p.Lags)*p.X.Dim, p.Y.Dim)
+	if err := terms.addCoefficients(ctx, transposed, p.Lags); err != nil {
+		return kernels, 0, err
+	}
+	kernels = array.NewStack(len(p.Lags), len(p.Y.Mean), len(p.X.Mean))
+	for k := range p.Lags {
+		if err := lagcov.Kernel(ctx, kernels.Matrix(k), p.Y, p.X, transposed.Slice(k*p.X.Dim, (k+1)*p.X.Dim).Transpose()); err != nil {
+			return kernels, 0, err
+		}
+	}
+	return kernels, slices.MaxFunc(terms, func(a, b responseTerm) int { return a.order - b.order }).order, nil
+}
+
+// responseTerm is what one eigenpair at one frequency adds to the integral: u φ* dθ/2π.
+type responseTerm struct {
+	eigenvalue, frequency float64
+	order                 int          // of the eigenpair, from 1
+	u, phi                [2][]float64 // real and imaginary parts; u = Fʸˣ φ / λ carries the weight
+}
+
+// responseTerms are in order of decreasing eigenvalue, so that a threshold keeps the first few.
+type responseTerms []responseTerm
+
+func expandResponse(ctx context.Context, own, cross lagcov.Transform, points, most int) (responseTerms, error) {
+	frequencies := lagcov.HalfCircle(points)
+	byFrequency := make([]responseTerms, len(frequencies))
+	err := lagcov.Sweep(ctx, frequencies, func(solver *linalg.Solver, f int, at []linalg.Complex) error {
+		top, err := solver.TopHermitian(ctx, at[0], most)
+		for j := range lagcov.Rank(top.Values) {
+			term := responseTerm{eigenvalue: top.Values[j], frequency: frequencies[f], order: j + 1}
+			term.phi = [2][]float64{top.Vectors.Re.Row(j), top.Vectors.Im.Row(j)}
+			term.u = complexImage(at[1], term.phi, lagcov.Multiplicity(f, points)/(float64(points)*term.eigenvalue))
+			byFrequency[f] = append(byFrequency[f], term)
+		}
+		return err
+	}, own, cross)
+	terms := slices.Concat(byFrequency...)
+	slices.SortFunc(terms, func(a, b responseTerm) int { return cmp.Compare(b.eigenvalue, a.eigenvalue) })
+	return terms, err
+}
+
+// complexImage returns scale a v.
+func complexImage(a linalg.Complex, v [2][]float64, scale float64) [2][]float64 {
+	both := array.New(2, a.Re.Rows)
+	for i := range both.Cols {
+		re, im := a.Re.Row(i), a.Im.Row(i)
+		both.Set(0, i, scale*(linalg.Dot(re, v[0])-linalg.Dot(im, v[1])))
+		both.Set(1, i, scale*(linalg.Dot(re, v[1])+linalg.Dot(im, v[0])))
+	}
+	return [2][]float64{both.Row(0), both.Row(1)}
+}
+
+// reaching counts the terms whose eigenvalue is at least the threshold.
+func (terms responseTerms) reaching(threshold float64) int {
+	if below := slices.IndexFunc(terms, func(t responseTerm) bool { return t.eigenvalue < threshold }); below >= 0 {
+		return below
+	}
+	return len(terms)
+}
+
+// addCoefficients adds the transpose of Σ Re(exp(ikθ) u φ*) for each lag k to dst, one under another.
+func (terms responseTerms) addCoefficients(ctx context.Context, dst array.Matrix, lags []int) error {
+	dim := dst.Rows / len(lags)
+	for some := range slices.Chunk(terms, 256) {
+		vectors := array.New(2*len(some), dim)
+		for i, term := range some {
+			copy(vectors.Row(2*i), term.phi[0])
+			copy(vectors.Row(2*i+1), term.phi[1])
+		}
+		newTurned := func() array.Matrix { return array.New(2*len(some), dst.Cols) }
+		err := parallel.ForWith(ctx, len(lags), newTurned, func(turned array.Matrix, k int) error {
+			for i, term := range some {
+				sin, cos := math.Sincos(float64(lags[k]) * term.frequency)
+				re, im := turned.Row(2*i), turned.Row(2*i+1)
+				for j := range re {
+					re[j], im[j] = cos*term.u[0][j]-sin*term.u[1][j], sin*term.u[0][j]+cos*term.u[1][j]
+				}
+			}
+			return linalg.Gemm(ctx, 1, linalg.Of(vectors).T(), linalg.Of(turned), 1, dst.Slice(k*dim, (k+1)*dim))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

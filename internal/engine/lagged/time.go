@@ -1,0 +1,164 @@
+// Package lagged regresses one series of curves on the past, present and future of another:
+//
+//	yₜ = intercept + Σₖ Aₖ x_{t−k} + eₜ.
+package lagged
+
+import (
+	"context"
+	"errors"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/engine/fpca"
+	"github.com/loeve-fda/loeve/internal/engine/lagcov"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/fault"
+)
+
+// Problem is what both methods start from. X and Y may be the same series.
+type Problem struct {
+	X, Y *lagcov.Series
+
+	Lags       []int // if nil, FirstLag to a last lag that cross-validation chooses
+	FirstLag   int
+	Components int // if 0, chosen by cross-validation
+}
+
+// Factors is a fit of rank K: Aₖ(s, t) = Σⱼ Loadings[j](s) Directions[k][j](t).
+type Factors struct {
+	Lags       []int        `json:"lags"`
+	Directions array.Stack  `json:"directions"` // lags × K × p
+	Loadings   array.Matrix `json:"loadings"`   // K × q
+	Level      []float64    `json:"level"`      // the response when every curve of x is the mean
+	Regressors int          `json:"regressors"` // the slopes that were estimated for each value
+}
+
+// FitTime stacks the lagged curves of each usable row, and regresses the response on the leading
+// principal scores of the stack.
+//
+// References: Bosq (2000), Linear Processes in Function Spaces, chapter 8; Hörmann and Kidziński
+// (2015), Scandinavian Journal of Statistics 42, 43-62.
+func FitTime(ctx context.Context, p Problem) (Factors, error) {
+	lags, components, err := p.tuneTime(ctx)
+	if err != nil {
+		return Factors{}, err
+	}
+	lo, hi := usable(lags, p.X.N)
+	stack, err := stackedComponents(ctx, p.X, lags, components)
+	if errors.Is(err, fpca.ErrNoVariation) {
+		return Factors{}, fault.Param("lags", "leaves only curves of x that are all the same: use shorter lags")
+	}
+	if err != nil {
+		return Factors{}, err
+	}
+	stack = stack.Truncate(lagcov.Rank(stack.Eigenvalues))
+	if err := lagcov.CheckRank(p.Components, stack.Components()); err != nil {
+		return Factors{}, err
+	}
+	cross, err := lagcov.StackedCross(ctx, p.X.View, lags, p.Y.Rows(lo, hi), lo)
+	if err != nil {
+		return Factors{}, err
+	}
+	coefficients, err := regressOnScores(ctx, stack, cross, hi-lo)
+	if err != nil {
+		return Factors{}, err
+	}
+	return p.onGrids(ctx, lags, stack.Eigenfunctions, coefficients)
+}
+
+// usable returns the range of rows that have all their lags among n.
+func usable(lags []int, n int) (lo, hi int) {
+	back, ahead := lagcov.Extent(lags)
+	return back, n - ahead
+}
+
+// stackedComponents returns the leading principal components of the stacked curves.
+func stackedComponents(ctx context.Context, x *lagcov.Series, lags []int, components int) (*fpca.Model, error) {
+	lo, hi := usable(lags, x.N)
+	size := len(lags) * x.Dim
+	ones, options := lagcov.Repeat([]float64{1}, size).Data, fpca.Options{Components: components}
+	if size > hi-lo {
+		coordinates, stack := x.Matrix(), array.New(hi-lo, size)
+		for t := lo; t < hi; t++ {
+			for k, lag := range lags {
+				copy(stack.Row(t - lo)[k*x.Dim:], coordinates.Row(t-lag))
+			}
+		}
+		return fpca.Fit(ctx, stack, ones, options)
+	}
+	products, err := lagcov.StackedProducts(ctx, x.View, lags, lo, hi)
+	if err != nil {
+		return nil, err
+	}
+	mean, covariance := moments(products, size)
+	return fpca.FromCovariance(ctx, covariance, mean, ones, hi-lo, options)
+}
+
+// moments returns the mean and covariance of the first size variables in stacked products.
+func moments(products array.Matrix, size int) (mean []float64, covariance array.Matrix) {
+	rows, sums := products.At(0, 0), products.Row(0)[1:1+size]
+	mean, covariance = floats.ScaleTo(make([]float64, size), 1/rows, sums), array.New(size, size)
+	for i := range size {
+		row := floats.AddScaledTo(covariance.Row(i), products.Row(1 + i)[1:1+size], -mean[i], sums)
+		floats.Scale(1/(rows-1), row)
+	}
+	return mean, covariance
+}
+
+// regressOnScores returns a row for the constant, then one for each component. The scores are
+// uncorrelated, so each has its own simple regression.
+func regressOnScores(ctx context.Context, stack *fpca.Model, cross array.Matrix, rows int) (array.Matrix, error) {
+	coefficients := array.New(1+stack.Components(), cross.Cols)
+	constant, slopes := coefficients.Row(0), coefficients.Slice(1, coefficients.Rows)
+	err := linalg.Gemm(ctx, 1, linalg.Of(stack.Eigenfunctions), linalg.Of(cross.Slice(1, cross.Rows)), 0, slopes)
+	floats.ScaleTo(constant, 1/float64(rows), cross.Row(0))
+	for j, centre := range linalg.MulVec(stack.Eigenfunctions, stack.Mean) {
+		linalg.Axpy(-centre, cross.Row(0), slopes.Row(j))
+		floats.Scale(1/(float64(rows-1)*stack.Eigenvalues[j]), slopes.Row(j))
+		linalg.Axpy(-centre, slopes.Row(j), constant)
+	}
+	return coefficients, err
+}
+
+func (p Problem) onGrids(ctx context.Context, lags []int, directions, coefficients array.Matrix) (Factors, error) {
+	responses, err := p.Y.Functions(ctx, coefficients)
+	if err != nil {
+		return Factors{}, err
+	}
+	f := Factors{
+		Lags: lags, Regressors: directions.Rows, Level: responses.Row(0), Loadings: responses.Slice(1, responses.Rows),
+		Directions: array.NewStack(len(lags), directions.Rows, len(p.X.Mean)),
+	}
+	floats.Add(f.Level, p.Y.Mean)
+	for k := range lags {
+		functions, err := p.X.Functions(ctx, linalg.Of(directions).Cols(k*p.X.Dim, (k+1)*p.X.Dim).Matrix())
+		if err != nil {
+			return Factors{}, err
+		}
+		copy(f.Directions.Matrix(k).Data, functions.Data)
+	}
+	return f, nil
+}
+
+// Kernels returns Aₖ at each lag.
+func (f Factors) Kernels(ctx context.Context) (array.Stack, error) {
+	kernels := array.NewStack(len(f.Lags), f.Loadings.Cols, f.Directions.Cols)
+	for k := range f.Lags {
+		if err := linalg.Gemm(ctx, 1, linalg.Of(f.Loadings).T(), linalg.Of(f.Directions.Matrix(k)), 0, kernels.Matrix(k)); err != nil {
+			return kernels, err
+		}
+	}
+	return kernels, nil
+}
+
+// TimeNumbers bounds the numbers that [FitTime] holds, for n curves of p points and a response of q.
+func TimeNumbers(n, p, q, lags, components float64) float64 {
+	stacked := lags * min(n, p)
+	tuning := max(tuningSize, lags*max(fewestDirections, components))
+	if components == 0 {
+		components = min(tuning, stacked)
+	}
+	tuning = min(tuning, stacked)
+	return 5*stacked*min(stacked, n) + n*min(p, tuning) + 40*tuning*(tuning+q) + stacked*q + 2*components*lags*p
+}
