@@ -50,6 +50,34 @@ params:
         `basis` is, and otherwise `grid`.
       type: string
       enum: [grid, basis, penalized, pace]
+    basis:
+      description: For `basis` and `penalized`. If left out, up to 64 cubic B-splines that the grid determines.
+      allOf: [{$ref: "#/components/schemas/Basis"}]
+    penalty:
+      description: >-
+        For `penalized`: the weight of a component's roughness beside its squared norm, in the units of
+        the grid. Chosen by cross-validation if left out.
+      type: number
+      minimum: 0
+      maximum: 1.0e+200
+    penalty_order: {$ref: "#/components/schemas/PenaltyOrder"}
+    folds: {$ref: "#/components/schemas/Folds"}
+    grid: {$ref: "#/components/schemas/EvaluationGrid"}
+    bandwidth:
+      description: >-
+        For `pace`: the standard deviations of the Gaussian kernels, in the units of the times. Each is
+        chosen by cross-validation over whole curves if left out.
+      type: object
+      additionalProperties: false
+      properties:
+        mean: {type: number, minimum: 1.0e-100, maximum: 1.0e+100, description: For the mean.}
+        covariance: {type: number, minimum: 1.0e-100, maximum: 1.0e+100, description: For the covariance surface.}
+    noise_variance:
+      description: For `pace`, the variance of the measurement error. Estimated by likelihood if left out.
+      type: number
+      minimum: 0
+      maximum: 1.0e+150
+    level: {$ref: "#/components/schemas/Level"}
     weights:
       description: The weight of each variable in a joint analysis. If left out, 1 over its total variance.
       type: array
@@ -161,3 +189,53 @@ result:
             x-axes: [new_ids, grid]
             x-kind: curves
             x-bulky: true
+    basis:
+      description: The basis used, with its size and domain settled.
+      allOf: [{$ref: "#/components/schemas/Basis"}]
+    penalty: {type: number, description: The penalty used.}
+    bandwidth:
+      description: The bandwidths that `pace` used.
+      type: object
+      properties:
+        mean: {type: number, description: For the mean.}
+        covariance: {type: number, description: For the covariance surface.}
+    noise_variance: {type: number, description: The variance of the measurement error under `pace`.}
+    covariance:
+      description: The covariance surface as `pace` smoothed it.
+      allOf: [{$ref: "#/components/schemas/Matrix"}]
+      x-axes: [grid, grid]
+      x-bulky: true
+    score_variances:
+      description: Under `pace`, the variance of each of `scores` given its curve's points.
+      allOf: [{$ref: "#/components/schemas/Matrix"}]
+      x-axes: [ids, component]
+      x-kind: series
+    lower:
+      description: Under `pace`, the lower limit of the pointwise band around `fitted`, at `level`.
+      allOf: [{$ref: "#/components/schemas/Matrix"}]
+      x-axes: [ids, grid]
+      x-kind: curves
+      x-bulky: true
+    upper:
+      description: Under `pace`, the upper limit of the pointwise band around `fitted`, at `level`.
+      allOf: [{$ref: "#/components/schemas/Matrix"}]
+      x-axes: [ids, grid]
+      x-kind: curves
+      x-bulky: true
+    new_score_variances:
+      description: Under `pace`, the variance of each of `new_scores` given its curve's points.
+      allOf: [{$ref: "#/components/schemas/Matrix"}]
+      x-axes: [new_ids, component]
+      x-kind: series
+    new_lower:
+      description: Under `pace`, the lower limit of the pointwise band around `new_fitted`, at `level`.
+      allOf: [{$ref: "#/components/schemas/Matrix"}]
+      x-axes: [new_ids, grid]
+      x-kind: curves
+      x-bulky: true
+    new_upper:
+      description: Under `pace`, the upper limit of the pointwise band around `new_fitted`, at `level`.
+      allOf: [{$ref: "#/components/schemas/Matrix"}]
+      x-axes: [new_ids, grid]
+      x-kind: curves
+      x-bulky: true

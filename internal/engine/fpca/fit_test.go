@@ -2,6 +2,7 @@ package fpca
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 )
 
 // walks returns n random walks on p even points of [0, 1], with steps of one size and noise of another.
@@ -27,6 +29,60 @@ func walks(seed uint64, n, p int, step, noise float64) *dataset.Dataset {
 	return x
 }
 
+// Each curve is plus or minus one step of the Wiener process, so the sample covariance is exactly
+// min(s, t). Only the trapezoid rule, off by about h²/12, separates the result from theory.
+func TestWienerEigenpairs(t *testing.T) {
+	const steps = 400
+	grid, x := floats.Span(make([]float64, steps+1), 0, 1), array.New(2*steps, steps+1)
+	for i := range x.Rows {
+		floats.AddConst(float64(1-i%2*2)*math.Sqrt(float64(x.Rows-1)/2/steps), x.Row(i)[i/2+1:])
+	}
+	m, err := Fit(t.Context(), x, linalg.Trapezoid(grid), Options{Components: 4})
+	if err != nil {
+		t.Fatal(err)
+	}
+	enginetest.Close(t, "total variance", []float64{m.TotalVariance}, []float64{0.5}, 1e-13)
+	for k, got := range m.Eigenvalues {
+		odd, want := float64(2*k+1), make([]float64, len(grid))
+		if exact := 4 / (odd * odd * math.Pi * math.Pi); math.Abs(got-exact) > 1e-6 {
+			t.Errorf("eigenvalue %d = %.9f, want %.9f", k+1, got, exact)
+		}
+		for j, s := range grid {
+			want[j] = math.Sqrt2 * math.Sin(odd*math.Pi*s/2)
+		}
+		floats.Scale(linalg.Sign(want), want)
+		enginetest.Close(t, "eigenfunction", m.Eigenfunctions.Row(k), want, 1e-10)
+	}
+}
+
+// Tall and wide samples take different routes from the data, and both must agree with the route
+// from the covariance matrix. With every component kept, the curves come back.
+func TestRoutesAgree(t *testing.T) {
+	for _, shape := range [][2]int{{60, 20}, {20, 60}, {2, 5}} {
+		x := walks(2, shape[0], shape[1], 1, 1)
+		weights := linalg.Trapezoid(x.Grid)
+		for _, opt := range []Options{{}, {Components: 3}, {Explained: 0.9}} {
+			m := must(Fit(t.Context(), x.Values, weights, opt))
+			other := must(FromCovariance(t.Context(), must(linalg.Covariance(t.Context(), x.Values, m.Mean)), m.Mean, weights, shape[0], opt))
+			enginetest.Close(t, "eigenvalues", m.Eigenvalues, other.Eigenvalues, 1e-13)
+			enginetest.Close(t, "eigenfunctions", m.Eigenfunctions.Data, other.Eigenfunctions.Data, 1e-10)
+			if share := floats.Sum(m.Eigenvalues) / m.TotalVariance; opt.Explained > 0 && (share < 0.9 || share-m.Eigenvalues[m.Components()-1]/m.TotalVariance >= 0.9) {
+				t.Errorf("%v: %d components explain %g, which is not the first share past 0.9", shape, m.Components(), share)
+			}
+			if opt == (Options{}) {
+				enginetest.Close(t, "rebuilt curves", must(m.Reconstruct(t.Context(), must(m.Scores(t.Context(), x.Values)))).Data, x.Values.Data, 1e-12)
+			}
+		}
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
 func BenchmarkAnalysis(b *testing.B) {
 	for _, c := range []struct {
 		n, p   int
@@ -34,6 +90,8 @@ func BenchmarkAnalysis(b *testing.B) {
 		params string
 	}{
 		{50, 48, 1, `{"components": 3}`},
+		{10000, 101, 1, `{"components": 4, "basis": {"size": 10}}`},
+		{2000, 365, 1, `{"components": 4, "method": "penalized"}`},
 		{3650, 480, 1, `{"components": 3}`},
 		{10000, 1440, 1, `{"components": 10}`},
 		{10000, 1440, 1, `{}`},

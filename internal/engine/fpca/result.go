@@ -9,7 +9,9 @@ import (
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/basis"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/engine/pace"
 	"github.com/loeve-fda/loeve/internal/fault"
 )
 
@@ -25,8 +27,9 @@ type Result struct {
 	StandardizedScores array.Matrix `json:"standardized_scores,omitzero"`
 	NewIDs             []string     `json:"new_ids,omitzero"`
 	NewScores          array.Matrix `json:"new_scores,omitzero"`
-	Weights            []float64    `json:"weights,omitzero"`
 	Variables          []Functions  `json:"variables,omitzero"`
+	settings
+	sparseFields
 
 	fit *fitted
 }
@@ -44,9 +47,19 @@ type spectrum struct {
 	TotalVariance     float64   `json:"total_variance"`
 }
 
-func spectrumOf(m *Model) spectrum {
-	shares := floats.ScaleTo(make([]float64, m.Components()), 1/m.TotalVariance, m.Eigenvalues)
-	return spectrum{Eigenvalues: m.Eigenvalues, VarianceExplained: shares, TotalVariance: m.TotalVariance}
+func spectrumOf(eigenvalues []float64, total float64) spectrum {
+	shares := make([]float64, len(eigenvalues))
+	for k, v := range eigenvalues {
+		shares[k] = v / total
+	}
+	return spectrum{Eigenvalues: eigenvalues, VarianceExplained: shares, TotalVariance: total}
+}
+
+// settings are the parameters that the data can settle.
+type settings struct {
+	Basis   *basis.Spec `json:"basis,omitzero"`
+	Penalty *float64    `json:"penalty,omitzero"`
+	Weights []float64   `json:"weights,omitzero"`
 }
 
 type components struct {
@@ -60,14 +73,20 @@ type components struct {
 type fitted struct {
 	Method string `json:"method"`
 	spectrum
-	Weights   []float64  `json:"weights,omitzero"`
-	Variables []variable `json:"variables"`
+	settings
+	Variables []variable  `json:"variables,omitzero"`
+	Sparse    *pace.Model `json:"sparse,omitzero"`
 }
 
 // variable holds one variable's functions, and what it takes to score new observations of it.
 type variable struct {
 	components
-	Quadrature []float64 `json:"quadrature,omitzero"` // times the variable's weight
+	Quadrature []float64 `json:"quadrature,omitzero"` // on a grid; times the variable's weight
+
+	// In a basis, the scores are (x − Center) Scorer', and the fit is Mean + scores Rebuilder.
+	Center    []float64    `json:"center,omitzero"`
+	Scorer    array.Matrix `json:"scorer,omitzero"`
+	Rebuilder array.Matrix `json:"rebuilder,omitzero"`
 }
 
 // Quadrature returns the trapezoid weights of curves or surfaces.
@@ -82,15 +101,23 @@ func onGrid(x *dataset.Dataset, m *Model) variable {
 	return variable{components: components{x.Grid, x.Axes, m.Mean, m.Eigenfunctions}, Quadrature: m.Weights}
 }
 
-func (v variable) model() *Model {
-	return &Model{Weights: v.Quadrature, Mean: v.Mean, Eigenfunctions: v.Eigenfunctions}
+// models returns what takes observations to scores, and what takes scores to fitted functions.
+func (v *variable) models() (in, out Model) {
+	if v.Center != nil {
+		return Model{Mean: v.Center, Eigenfunctions: v.Scorer}, Model{Mean: v.Mean, Eigenfunctions: v.Rebuilder}
+	}
+	in = Model{Weights: v.Quadrature, Mean: v.Mean, Eigenfunctions: v.Eigenfunctions}
+	return in, in
 }
 
 // apply returns what a fit says of itself and of the new observations, if there are any.
-func apply(ctx context.Context, f *fitted, in engine.Inputs, _ Params) (*Result, error) {
+func apply(ctx context.Context, f *fitted, in engine.Inputs, p Params) (*Result, error) {
 	k := len(f.Eigenvalues)
-	r := &Result{Method: f.Method, Components: k, spectrum: f.spectrum, Weights: f.Weights, fit: f}
+	r := &Result{Method: f.Method, Components: k, spectrum: f.spectrum, settings: f.settings, fit: f}
 	r.CumulativeVarianceExplained = floats.CumSum(make([]float64, k), f.VarianceExplained)
+	if f.Sparse != nil {
+		return r, r.addSparseModel(ctx, f.Sparse, in["new_x"], p.Level)
+	}
 	if len(f.Variables) > 1 {
 		r.Variables = make([]Functions, len(f.Variables))
 	}
@@ -118,15 +145,22 @@ func (r *Result) functions(j int) *Functions {
 }
 
 // addSample adds the fields of the observations that were fitted.
-func (r *Result) addSample(ctx context.Context, xs []*dataset.Dataset) (err error) {
+func (r *Result) addSample(ctx context.Context, xs []*dataset.Dataset, p Params) (err error) {
 	r.Names = xs[0].Names
-	r.Scores, err = r.fit.project(ctx, xs, "fitted", func(j int, curves array.Matrix) { r.functions(j).Fitted = curves })
+	if r.fit.Sparse != nil {
+		err = r.addSparseSample(ctx, r.fit.Sparse, xs[0], p.Level)
+	} else {
+		r.Scores, err = r.fit.project(ctx, xs, "fitted", func(j int, curves array.Matrix) { r.functions(j).Fitted = curves })
+	}
+	if err != nil {
+		return err
+	}
 	scale := make([]float64, r.Components)
 	for k, v := range r.Eigenvalues {
 		scale[k] = 1 / math.Sqrt(v)
 	}
 	r.StandardizedScores = linalg.Of(r.Scores).ScaleCols(scale).Matrix()
-	return err
+	return nil
 }
 
 // project returns the scores of observations. If the job wants the named bulky field, it also
@@ -134,7 +168,8 @@ func (r *Result) addSample(ctx context.Context, xs []*dataset.Dataset) (err erro
 func (f *fitted) project(ctx context.Context, xs []*dataset.Dataset, field string, keep func(j int, curves array.Matrix)) (scores array.Matrix, err error) {
 	points := 0
 	for j, v := range f.Variables {
-		part, err := v.model().Scores(ctx, xs[j].Values)
+		in, _ := v.models()
+		part, err := in.Scores(ctx, xs[j].Values)
 		if err != nil {
 			return scores, err
 		}
@@ -147,7 +182,8 @@ func (f *fitted) project(ctx context.Context, xs []*dataset.Dataset, field strin
 		return scores, nil
 	}
 	for j, v := range f.Variables {
-		curves, err := v.model().Reconstruct(ctx, scores)
+		_, out := v.models()
+		curves, err := out.Reconstruct(ctx, scores)
 		if err != nil {
 			return scores, err
 		}
