@@ -36,6 +36,11 @@ func workbook(t testing.TB, sheets ...worksheet) string {
 		must(t, err)
 		for i, row := range s.rows {
 			must(t, book.SetSheetRow(s.name, fmt.Sprint("A", i+1), &row))
+			for j, value := range row {
+				if _, isFloat := value.(float64); isFloat { // with all its digits, which excelize would round
+					must(t, book.SetCellDefault(s.name, fmt.Sprintf("%c%d", 'A'+j, i+1), fmt.Sprint(value)))
+				}
+			}
 		}
 		for cells, code := range s.formats {
 			style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &code})

@@ -16,7 +16,7 @@ func large(header, row, odd string) string {
 	file.WriteString(header + "\r\n")
 	for i := range rows {
 		form := row
-		if i == 500 {
+		if i == 600 {
 			form = odd
 		}
 		day := time.Date(2025, 1, 1+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
@@ -29,7 +29,7 @@ func TestOneOddRowInALargeFileIsSeen(t *testing.T) {
 	for name, c := range map[string]struct{ header, row, odd, refused string }{
 		"thousands or decimals": {"id\t1\t2\t3", "c#\t1\t2\t3", "c#\t1,250\t2\t3", "#/query/decimal"},
 		"between semicolons":    {"id;1;2;3", "c#;1;2;3", "c#;1.250;2;3", "#/query/decimal"},
-		"another mark":          {"id;1;2;3", "c#;1,5;2;3", "c#;1.5;2;3", `row 502, column "1" holds "1.5"`},
+		"another mark":          {"id;1;2;3", "c#;1,5;2;3", "c#;1.5;2;3", `row 602, column "1" holds "1.5"`},
 		"a cell too many":       {"id,1,2,3", "c#,1,2,3", "c#,1,2,3,5", "#/query/header: column 5"},
 		"an empty column":       {"id,1,,2,3", "c#,1,,2,3", "c#,1,5,2,3", "#/query/header: column 3"},
 		"day or month":          {"date,y", "DAY,1", "05/06/2026,1", "#/query/date_order"},
@@ -42,7 +42,7 @@ func TestOneOddRowInALargeFileIsSeen(t *testing.T) {
 
 func TestLateDecimalCommaSettlesTheMark(t *testing.T) {
 	d := mustRead(t, large("id\t1\t2\t3", "c#\t1\t2\t3", "c#\t1,5\t2\t3"), "").Dataset
-	if got := d.Values.At(500, 0); got != 1.5 {
+	if got := d.Values.At(600, 0); got != 1.5 {
 		t.Errorf("value = %v, want 1.5", got)
 	}
 }

@@ -49,7 +49,7 @@ func (r *reader) chooseLayout(ro roles) (string, error) {
 		return "readings", nil
 	case r.named("unique_id") != nil && r.named("ds") != nil && r.named("y") != nil:
 		return "series", nil
-	case ro.id != nil && len(timed.time) == 1 && timed.time[0].kind() == numbers && !timed.time[0].holdsDates() && !r.hasGrid(timed):
+	case ro.id != nil && len(timed.time) == 1 && timed.time[0].kind() == numbers && !timed.time[0].holdsDates():
 		return "long", nil
 	case r.hasGrid(ro):
 		return r.wideOrNot(ro)

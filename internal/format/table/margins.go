@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func (r *reader) trimFoot() error {
 	var notes []sheet.Row
 	for totalled := false; r.body.Len() > 0 && len(notes) < marginRows; {
 		row, err := r.row(r.body.Len() - 1)
-		if err != nil {
+		if err = cmp.Or(err, r.ctx.Err()); err != nil {
 			return err
 		}
 		if r.isData(row) {

@@ -31,6 +31,15 @@ type Source struct {
 	TempDir     string // where the file is kept while it is read
 }
 
+// bufferSize is large enough to spare system calls, but not much larger than the file.
+func (src Source) bufferSize() int {
+	const most = 1 << 18
+	if src.Size < 0 {
+		return most
+	}
+	return int(min(src.Size, most))
+}
+
 // Reading is a valid dataset, and how it was read.
 type Reading struct {
 	Dataset  *dataset.Dataset
@@ -45,7 +54,7 @@ func Read(ctx context.Context, src Source, options url.Values) (*Reading, error)
 	if err != nil {
 		return nil, err
 	}
-	body := bufio.NewReaderSize(src.Body, 1<<18)
+	body := bufio.NewReaderSize(src.Body, src.bufferSize())
 	format, err := sheet.FormatOf(body)
 	if err != nil {
 		return nil, err

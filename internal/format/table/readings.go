@@ -2,7 +2,6 @@ package table
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -63,6 +62,7 @@ func (r *reader) readReadings(ro roles) (*dataset.Dataset, error) {
 }
 
 func (m *readings) loadStamps(ro roles) error {
+	ro.idGroups = true
 	ids, t, err := m.loadKeys(ro)
 	if err != nil {
 		return err
@@ -108,6 +108,7 @@ func (m *readings) findCurves() error {
 	if err := cmp.Or(m.settleAbsent(len(m.stamps), int(count), "curves"), m.checkSize(int(count), int(points))); err != nil {
 		return err
 	}
+	m.curves = make([]string, 0, count)
 	for id, span := range m.spans {
 		for c := span.lo; c < span.hi; c += points {
 			m.curves = append(m.curves, m.curveName(id, c/points))
@@ -168,58 +169,4 @@ func (m *readings) fill(column []*column) (*canvas, error) {
 	})
 	m.settleRepeats(c, describe)
 	return c, err
-}
-
-// clockChanges warns of the days on which the offset changes, and returns the cells that were skipped.
-func (m *readings) clockChanges() (skipped map[int64]bool) {
-	skipped = map[int64]bool{}
-	var days []string
-	for j := 1; j < len(m.times); j++ {
-		before, after := m.times[j-1], m.times[j]
-		if before.Clock() == after.Clock() || after.Instant()-before.Instant() > m.steps.size+cell.Hour {
-			continue
-		}
-		if day := after.Date(); len(days) == 0 || days[len(days)-1] != day {
-			days = append(days, day)
-		}
-		for gap := before.Add(m.steps.size); gap.Wall() < after.Wall() && after.Instant()-before.Instant() == m.steps.size; gap = gap.Add(m.steps.size) {
-			c, _ := m.cutter.cell(gap)
-			skipped[c] = true
-		}
-	}
-	if days != nil {
-		m.warn("clock_change", "zone", "the clocks change on %s: a skipped hour is null, and a repeated hour is the mean of its two readings", fault.List(days))
-	}
-	return skipped
-}
-
-// accountForGaps names the curves and the steps that have no row.
-func (m *readings) accountForGaps(c *canvas) error {
-	skipped := m.clockChanges()
-	var absent, gaps []string
-	for _, span := range m.spans {
-		for first := span.lo; first < span.hi; first += m.cutter.points {
-			start := int(span.start + first - span.lo)
-			name, unfilled, unexplained := m.curves[start/c.Cols], 0, 0
-			for j := range c.Cols {
-				if !c.filled(start + j) {
-					if unfilled++; !skipped[first+int64(j)] {
-						unexplained++
-					}
-				}
-			}
-			if unfilled == c.Cols {
-				absent = append(absent, name)
-			} else if unexplained > 0 {
-				gaps = append(gaps, fmt.Sprintf("%d in %s", unexplained, fault.Quote(name)))
-			}
-		}
-	}
-	if gaps != nil {
-		m.warn("absent_steps", "", "left null the steps that have no row: %s", fault.List(gaps))
-	}
-	if m.opts.Absent != "drop" {
-		m.warnAbsentCurves(absent)
-	}
-	return m.settleAbsent(c.Rows-len(absent), c.Rows, "curves")
 }

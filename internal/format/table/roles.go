@@ -20,6 +20,7 @@ var (
 type roles struct {
 	id, time, value, labels []*column
 	free                    []*column // the rest, without one that only counts rows
+	idGroups                bool      // an id is of use only if it groups rows
 	prefix                  string    // the time option, if it names no column and so must name a grid
 }
 

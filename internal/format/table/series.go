@@ -51,7 +51,9 @@ func (r *reader) seriesByID(ro roles) (*dataset.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.IDs = ids.list
+	if d.IDs = ids.list; d.IDs == nil {
+		d.IDs = namesOf(column)
+	}
 	d.Labels, err = r.loadLabels(ro.labels, ids.list, ids.group)
 	return d, err
 }
@@ -80,6 +82,7 @@ func (r *reader) seriesByColumn(ro roles) (d *dataset.Dataset, err error) {
 }
 
 func (r *reader) timedSeries(ro roles, columns []*column) (*dataset.Dataset, names, error) {
+	ro.idGroups = true
 	ids, t, err := r.loadKeys(ro)
 	if err != nil {
 		return nil, ids, err

@@ -85,7 +85,7 @@ func TestWhatIsNoTableIsRefused(t *testing.T) {
 		"NUL":          {file: "i\x00d\x00", refused: "charset"},
 		"open quote":   {file: `id,1,2,3 / "a,1,2,3 / b,1,2,3`, refused: "row 2 opens a quote"},
 		"hidden rows":  {file: `id,1,2,3 / "a,1,2,3 / "b,1,2,3`, refused: "row 2 opens a quote"},
-		"too wide":     {file: "a" + strings.Repeat(",", 1<<20) + "b", refused: "more than 1048576 cells"},
+		"too wide":     {file: "a" + strings.Repeat(",", 1<<18) + "b", refused: "more than 262144 cells"},
 		"too long":     {file: "date,y / 2025-01-01T00:00:00,1 / 2025-01-01T00:00:01,1 / 2125-01-01T00:00:00,1", query: "absent=keep", refused: "the limit is"},
 		"a stray inch": {file: `id,1,2,3 / 5" pot,1,2,3 / 6" pot,4,5,6`, want: `{kind:curves,grid:[1,2,3],values:[[1,2,3],[4,5,6]],ids:[5\ pot,6\ pot]}`},
 	})

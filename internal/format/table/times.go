@@ -28,6 +28,10 @@ func (r *reader) loadKeys(ro roles) (ids names, t times, err error) {
 	if ids, err = r.loadIDs(ro.id); err != nil {
 		return ids, t, err
 	}
+	if ro.idGroups && r.opts.ID == nil && len(ids.list) > 1 && len(ids.list) == len(ids.codes) {
+		ids, ro.id[0].used = names{}, false // a database's key
+		delete(r.settled, "id")
+	}
 	r.use("time", ro.time...)
 	switch first := ro.time[0]; {
 	case len(ro.time) > 2:

@@ -47,14 +47,15 @@ func (s *Sheet) fill(ctx context.Context, text io.Reader) error {
 	return nil
 }
 
-// next reads on from the text left over until it has whole rows, and makes a block of them.
+// next reads on from the text left over until it has whole rows, and makes a block of them. The
+// first blocks are small, since most files are.
 func (f *filler) next(text []byte) (whole, rest []byte, err error) {
 	for len(whole) == 0 && !f.ended {
 		if len(text) > longestRow {
 			return nil, nil, fault.New(fault.TooLarge, "#", "row %d is longer than %d MB: close its quotes, or save the table transposed",
 				f.before+1, longestRow>>20)
 		}
-		if text, err = f.extend(text, max(blockSize, 2*len(text))); err != nil {
+		if text, err = f.extend(text, max(min(blockSize, 4096+8*int(f.offset)), 2*len(text))); err != nil {
 			return nil, nil, err
 		}
 		if whole, err = f.cut(text); err != nil {

@@ -20,7 +20,7 @@ type Limits struct {
 }
 
 // MaxColumns is the most cells that a row may have.
-const MaxColumns = 1 << 20
+const MaxColumns = 1 << 18
 
 // Sheet holds the rows of one table. Empty rows are not counted among them, but keep their numbers.
 type Sheet struct {

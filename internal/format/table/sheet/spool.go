@@ -20,6 +20,7 @@ type spool struct {
 	memory []byte
 	file   *os.File
 	size   int64
+	named  bool // the file keeps its name, for a library to open
 }
 
 func (s *spool) Write(p []byte) (n int, err error) {
@@ -32,6 +33,7 @@ func (s *spool) Write(p []byte) (n int, err error) {
 		if s.file, err = os.CreateTemp(s.dir, "upload-*"); err != nil {
 			return 0, err
 		}
+		s.named = s.named || os.Remove(s.file.Name()) != nil // a file without a name leaves nothing after a crash
 		if _, err = s.file.Write(s.memory); err != nil {
 			return 0, err
 		}
@@ -64,15 +66,17 @@ func (s *spool) read(offset int64, size int) (stretch []byte, release func(), er
 }
 
 func (s *spool) close() error {
-	if s.file == nil {
+	switch {
+	case s.file == nil:
 		return nil
+	case !s.named:
+		return s.file.Close()
 	}
 	return errors.Join(s.file.Close(), os.Remove(s.file.Name()))
 }
 
 // spoolAll keeps a whole file, for a format that is read from its end.
-func spoolAll(body io.Reader, dir string) (*spool, error) {
-	s := &spool{dir: dir}
+func spoolAll(body io.Reader, s *spool) (*spool, error) {
 	if _, err := io.Copy(s, body); err != nil {
 		return nil, errors.Join(fmt.Errorf("reading the file: %w", err), s.close())
 	}

@@ -18,7 +18,7 @@ import (
 
 // FromWorkbook reads the named worksheet of an xlsx file, or else the only one that holds numbers.
 func FromWorkbook(ctx context.Context, body io.Reader, name string, limits Limits) (s *Sheet, err error) {
-	packed, err := spoolAll(body, limits.TempDir)
+	packed, err := spoolAll(body, &spool{dir: limits.TempDir, named: true})
 	if err != nil {
 		return nil, err
 	}
