@@ -17,11 +17,12 @@ const mostAttempts = 3
 // worker takes one job from its lease to its end.
 type worker struct {
 	*Service
-	lease  store.Lease
-	lane   int
-	vacate func()          // frees the lane's slot, once the job needs no more CPU
-	taking context.Context // ends when the server starts to drain
-	task   *task
+	lease   store.Lease
+	lane    int
+	vacate  func()          // frees the lane's slot, once the job needs no more CPU
+	taking  context.Context // ends when the server starts to drain
+	task    *task
+	unwatch func() // stops signals of changes to the job's record
 }
 
 func (w *worker) handle(ctx context.Context) {
@@ -44,8 +45,9 @@ func (w *worker) process(ctx context.Context) (err error) {
 	key := w.lease.Job()
 	ctx, interrupt := context.WithCancelCause(ctx)
 	defer interrupt(nil)
-	changed, unwatch := w.Store.Watch(key)
-	defer unwatch()
+	var changed <-chan struct{}
+	changed, w.unwatch = w.Store.Watch(key)
+	defer w.unwatch()
 	if w.task, err = w.find(ctx, key); err != nil {
 		return err
 	}
@@ -154,6 +156,7 @@ func (w *worker) fail(ctx context.Context, problem *fault.Problem, edits ...func
 // commit ends the job.
 func (w *worker) commit(ctx context.Context, end func(*record), blob tree.Blob) error {
 	w.vacate()
+	w.unwatch()
 	if err := w.save(context.WithoutCancel(ctx), w.task, end, blob); err != nil {
 		return err
 	}

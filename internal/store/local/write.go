@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 	"syscall"
 
 	"go.etcd.io/bbolt"
@@ -15,6 +16,8 @@ import (
 
 // smallBlob is the largest blob that is kept with its record, where it shares that one's sync.
 const smallBlob = 128 << 10
+
+var smallBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // change is one Put or Delete on its way through a shared transaction.
 type change struct {
@@ -40,7 +43,9 @@ func (s *Store) Put(_ context.Context, record store.Record, blob store.Blob) (ui
 		if c.blobSize = blob.Size(); c.blobSize > smallBlob {
 			c.file, err = s.writeFile(blob)
 		} else {
-			buffer := bytes.NewBuffer(make([]byte, 0, c.blobSize))
+			buffer := smallBuffers.Get().(*bytes.Buffer)
+			defer smallBuffers.Put(buffer)
+			buffer.Reset()
 			_, err = blob.WriteTo(buffer)
 			c.small = buffer.Bytes()
 		}
