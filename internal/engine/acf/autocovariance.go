@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
@@ -42,7 +43,7 @@ func laggedProducts(ctx context.Context, u, v []float64, lags int) ([]float64, e
 	return parallel.Sum(ctx, len(v), stretch, lags+1, func(lo, hi int, sums []float64) {
 		for h := range min(lags+1, len(u)-lo) {
 			end := min(hi, len(u)-h)
-			sums[h] += floats.Dot(u[lo+h:end+h], v[lo:end])
+			sums[h] += linalg.Dot(u[lo+h:end+h], v[lo:end])
 		}
 	})
 }
@@ -59,7 +60,7 @@ func DurbinLevinson(ctx context.Context, c []float64) (partial, ar []float64, er
 	}
 	partial[0] = 1
 	for k, variance := 0, c[0]; k < p && variance > 0 && ctx.Err() == nil; k++ {
-		last := (c[k+1] - floats.Dot(ar[:k], backwards[p-k:])) / variance
+		last := (c[k+1] - linalg.Dot(ar[:k], backwards[p-k:])) / variance
 		last = max(-1, min(1, last)) // only rounding can put it outside
 		for i, j := 0, k-1; i <= j; i, j = i+1, j-1 {
 			ar[i], ar[j] = ar[i]-last*ar[j], ar[j]-last*ar[i]

@@ -4,8 +4,7 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
@@ -55,13 +54,13 @@ func (l *loess) at(t int, wy, w []float64) float64 {
 	if lo < 0 || hi > l.n {
 		return l.nearEnd(t, wy, w)
 	}
-	s := localSums{y: floats.Dot(l.kernel[0], wy[lo:hi])}
+	s := localSums{y: linalg.Dot(l.kernel[0], wy[lo:hi])}
 	if w == nil {
 		return s.y / l.total // under symmetric weights a line has the same fit as a constant
 	}
-	s.w = floats.Dot(l.kernel[0], w[lo:hi])
+	s.w = linalg.Dot(l.kernel[0], w[lo:hi])
 	if l.line {
-		s.d, s.dd, s.dy = floats.Dot(l.kernel[1], w[lo:hi]), floats.Dot(l.kernel[2], w[lo:hi]), floats.Dot(l.kernel[1], wy[lo:hi])
+		s.d, s.dd, s.dy = linalg.Dot(l.kernel[1], w[lo:hi]), linalg.Dot(l.kernel[2], w[lo:hi]), linalg.Dot(l.kernel[1], wy[lo:hi])
 	}
 	return s.fit(l.line)
 }

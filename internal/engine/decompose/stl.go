@@ -21,8 +21,10 @@ type STLOptions struct {
 	Robust         bool
 }
 
+const usualSeasonalWindow = 11
+
 func (o STLOptions) withDefaults(period int) STLOptions {
-	q := cmp.Or(o.SeasonalWindow, 11)
+	q := cmp.Or(o.SeasonalWindow, usualSeasonalWindow)
 	// 1.5 s / (1 − 1.5/q), rounded up in whole numbers.
 	least := (3*period*q + 2*q - 4) / (2*q - 3)
 	return STLOptions{q, cmp.Or(o.TrendWindow, least|1), o.Robust}

@@ -4,8 +4,8 @@ import "math"
 
 // The ziggurat (Marsaglia and Tsang 2000) covers the normal density with strips of equal area.
 const (
-	strips    = 256
-	tailStart = 3.6541528853610088 // where the lowest strip gives way to the tail
+	strips    = 1024
+	tailStart = 4.038849846109505 // where the lowest strip gives way to the tail
 )
 
 // edges holds the half-width of each strip, from the lowest up, and heights the density there.

@@ -36,13 +36,17 @@ func Select(values []float64, k int) float64 {
 func moveBelow(values []float64, limit float64) (count int) {
 	for i, v := range values {
 		values[i], values[count] = values[count], v
-		below := 0
-		if v < limit {
-			below = 1
-		}
-		count += below
+		count += Below(v, limit)
 	}
 	return count
+}
+
+// Below returns 1 if a < b, and else 0. It compiles to no branch.
+func Below(a, b float64) int {
+	if a < b {
+		return 1
+	}
+	return 0
 }
 
 // Quantile returns the quantile at probability p, interpolating linearly between order statistics

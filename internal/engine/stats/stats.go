@@ -88,3 +88,21 @@ func Constant(values []float64, size float64) bool {
 	least, greatest := Range(values)
 	return greatest-least <= Rounding*size
 }
+
+// Detrended returns what is left of evenly spaced values with no gaps once their mean is taken away,
+// or with line their least-squares line.
+func Detrended(values []float64, line bool) []float64 {
+	n := float64(len(values))
+	left, mean, middle, moment := make([]float64, len(values)), Mean(values), (n-1)/2, 0.0
+	for t, v := range values {
+		left[t] = v - mean
+		moment += (float64(t) - middle) * left[t]
+	}
+	if line {
+		slope := moment / (n * (n*n - 1) / 12)
+		for t := range left {
+			left[t] -= slope * (float64(t) - middle)
+		}
+	}
+	return left
+}

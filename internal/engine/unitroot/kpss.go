@@ -2,9 +2,12 @@
 package unitroot
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/interp"
 
 	"github.com/loeve-fda/loeve/internal/engine/acf"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
@@ -16,6 +19,30 @@ var (
 	kpssAboutMean = []float64{0.347, 0.463, 0.574, 0.739}
 	kpssAboutLine = []float64{0.119, 0.146, 0.176, 0.216}
 )
+
+// KPSS is the test whose null is a stationary series.
+type KPSS struct {
+	Statistic float64 `json:"statistic"`
+	PValue    float64 `json:"p_value"`
+	Lags      int     `json:"lags"`
+}
+
+// testKPSS tests that x is stationary about its mean, or about a line. The statistic is NaN if x is that line.
+func testKPSS(ctx context.Context, x []float64, line bool, lags int) (KPSS, error) {
+	e, points := stats.Detrended(x, line), kpssAboutMean
+	if line {
+		points = kpssAboutLine
+	}
+	if stats.Constant(e, stats.MaxAbs(x)) {
+		return KPSS{math.NaN(), math.NaN(), lags}, nil
+	}
+	statistic, err := kpssStatistic(ctx, e, lags)
+	var table interp.PiecewiseLinear // which holds its end values
+	if err := cmp.Or(err, table.Fit(points, kpssTails)); err != nil {
+		return KPSS{}, err
+	}
+	return KPSS{statistic, table.Predict(statistic), lags}, nil
+}
 
 // kpssStatistic returns Σₜ Sₜ² / (T² σ²), where S is the running sum of e less its mean, and σ² is the
 // long-run variance of e under Bartlett weights.

@@ -1,0 +1,153 @@
+// Package anomalies finds the values of a series that its other values do not predict.
+//
+// Each value is judged by a fit that has not seen it. Residuals from a smoother that has, such as a
+// running median, crowd at zero, which shrinks their scale and flags ordinary values.
+package anomalies
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/dataset"
+	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/require"
+	"github.com/loeve-fda/loeve/internal/engine/stats"
+	"github.com/loeve-fda/loeve/internal/fault"
+)
+
+// Params are the parameters of [Analysis]. Each is 0 if left out.
+type Params struct {
+	Threshold float64 `json:"threshold"`
+	Window    int     `json:"window"`
+	Period    int     `json:"period"`
+}
+
+// Result is the answer for one series.
+type Result struct {
+	Indices   []int     `json:"indices"`
+	Scores    []float64 `json:"scores"`
+	Expected  []float64 `json:"expected"`
+	Cleaned   []float64 `json:"cleaned"`
+	Scale     float64   `json:"scale"`
+	Threshold float64   `json:"threshold"`
+	Window    int       `json:"window"`
+	Period    int       `json:"period"`
+}
+
+// Results holds the answers for all series, and their times.
+type Results struct {
+	engine.Many[Result]
+	Time dataset.Timeline `json:"time,omitzero"`
+}
+
+// Analysis is anomalies.
+var Analysis = engine.Define(engine.Definition[Params, Results]{
+	Name:  "anomalies",
+	Roles: []engine.Role{{Name: "x", Kinds: engine.OnlySeries, Required: true}},
+	Check: func(in engine.Shapes, p Params) error { return p.checkLength(in.Of("x").Columns) },
+	Memory: func(in engine.Shapes, p Params) float64 {
+		rows, length := in.Size("x")
+		return engine.SeriesMemory(rows, 3*length, 8*length+float64(p.Window*p.Window))
+	},
+	Run: func(ctx context.Context, in engine.Inputs, p Params) (Results, error) {
+		x := in["x"]
+		p.Period = cmp.Or(p.Period, x.Period, 1)
+		many, err := engine.EachSeries(ctx, x, func(ctx context.Context, row int) (*Result, error) {
+			return detect(ctx, x.Values.Row(row), p)
+		})
+		return Results{many, x.Time}, err
+	},
+})
+
+var usualWindows = []int{10, 20, 40}
+
+func (p Params) checkLength(observed int) error {
+	window := max(p.Window, usualWindows[0])
+	return require.Length(observed, window+1, "judging each value by "+fault.Count(window, "other"))
+}
+
+func detect(ctx context.Context, x []float64, p Params) (*Result, error) {
+	n := len(x) - array.CountMissing(x)
+	if err := p.checkLength(n); err != nil {
+		return nil, err
+	}
+	const falseAlarms = 0.01 // the chance of any in a series of Gaussian noise, were the scale known
+	r := &Result{Period: p.Period, Threshold: cmp.Or(p.Threshold, stats.Z(1-falseAlarms/float64(n))), Cleaned: slices.Clone(x)}
+	if p.Period > 1 && len(x) < 4*p.Period {
+		engine.Warn(ctx, "season_ignored", "#/inputs/x", "the season is not allowed for, since that takes four periods (%d values) and there are %d", 4*p.Period, len(x))
+		r.Period = 1
+	}
+	windows := slices.DeleteFunc(slices.Clone(usualWindows), func(w int) bool { return w >= n })
+	if p.Window > 0 {
+		windows = []int{p.Window}
+	}
+	if err := r.expect(ctx, x, windows); err != nil {
+		return nil, err
+	}
+	r.score(x)
+	for t, score := range r.Scores {
+		if math.Abs(score) > r.Threshold {
+			r.Indices, r.Cleaned[t] = append(r.Indices, t), r.Expected[t]
+		}
+	}
+	if n < len(x) {
+		engine.Warn(ctx, "gaps_kept", "#/inputs/x", "scores and cleaned are null where x is; expected has a value there")
+	}
+	return r, nil
+}
+
+// expect predicts each value from the season and a line through its neighbours, with the first of
+// the windows that has the least mean absolute error.
+func (r *Result) expect(ctx context.Context, x []float64, windows []int) error {
+	pattern, season := []float64{0}, make([]float64, len(x))
+	if r.Period > 1 {
+		pattern, season = seasonOf(x, r.Period)
+	}
+	adjusted := points{make([]float64, 0, len(x)), make([]float64, 0, len(x))}
+	for t, v := range x {
+		if !math.IsNaN(v) {
+			adjusted.t, adjusted.y = append(adjusted.t, float64(t)), append(adjusted.y, v-pattern[t%r.Period])
+		}
+	}
+	least, rounding := math.Inf(1), stats.Rounding*stats.MaxAbs(x)
+	for i, window := range windows {
+		expected, err := adjusted.predict(ctx, len(x), window)
+		if err != nil {
+			return err
+		}
+		floats.Add(expected, season)
+		miss := 0.0
+		for _, t := range adjusted.t {
+			miss += math.Abs(x[int(t)]-expected[int(t)]) / float64(len(adjusted.t))
+		}
+		if miss < least-rounding {
+			least, r.Window, r.Expected = miss, window, expected
+		}
+		engine.Progress(ctx, float64(i+1)/float64(len(windows)))
+	}
+	return nil
+}
+
+// score divides the residuals by their median size, or by their mean size where over half are 0.
+// The factors make either the standard deviation of Gaussian noise.
+func (r *Result) score(x []float64) {
+	r.Scores = floats.SubTo(make([]float64, len(x)), x, r.Expected)
+	sizes := stats.Observed(r.Scores)
+	centre, rounding := stats.Median(sizes), stats.Rounding*stats.MaxAbs(x)
+	for i, v := range sizes {
+		sizes[i] = math.Abs(v - centre)
+	}
+	if r.Scale = 1.4826 * stats.Median(sizes); r.Scale <= rounding {
+		r.Scale = 1.2533 * stats.Mean(sizes)
+	}
+	for t, v := range r.Scores {
+		if r.Scores[t] = (v - centre) / r.Scale; r.Scale <= rounding && !math.IsNaN(v) {
+			r.Scores[t] = 0
+		}
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package particle
+
+func vectorExponentials(_, _ []float64, _, _ float64) (done int) { return 0 }
