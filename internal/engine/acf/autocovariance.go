@@ -11,7 +11,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
-	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Autocovariance returns c₀..c_lags of the n observed values of x:
@@ -35,17 +34,6 @@ func centred(x []float64) []float64 {
 		}
 	}
 	return u
-}
-
-// laggedProducts returns Σₜ uₜ₊ₕ vₜ for h = 0..lags. Each stretch of v meets every lag while it is in the cache.
-func laggedProducts(ctx context.Context, u, v []float64, lags int) ([]float64, error) {
-	const stretch = 2048
-	return parallel.Sum(ctx, len(v), stretch, lags+1, func(lo, hi int, sums []float64) {
-		for h := range min(lags+1, len(u)-lo) {
-			end := min(hi, len(u)-h)
-			sums[h] += linalg.Dot(u[lo+h:end+h], v[lo:end])
-		}
-	})
 }
 
 // DurbinLevinson returns, from the autocovariances c₀..c_p, the partial autocorrelations at lags 0..p

@@ -1,0 +1,146 @@
+// Package periodogram estimates the spectral density of a series (Bloomfield 2000, chapters 6 to 9).
+package periodogram
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/decompose"
+	"github.com/loeve-fda/loeve/internal/engine/fft"
+	"github.com/loeve-fda/loeve/internal/engine/require"
+	"github.com/loeve-fda/loeve/internal/engine/stats"
+	"github.com/loeve-fda/loeve/internal/fault"
+)
+
+// Result is the answer for one series.
+type Result struct {
+	Frequencies []float64 `json:"frequencies"`
+	Power       []float64 `json:"power"`
+	Smoothed    []float64 `json:"smoothed"`
+	Lower       []float64 `json:"lower"`
+	Upper       []float64 `json:"upper"`
+	DF          float64   `json:"df"`
+	Spans       []int     `json:"spans"`
+	Peaks       []Peak    `json:"peaks"`
+}
+
+// Peak is a local maximum of the periodogram.
+type Peak struct {
+	Frequency float64 `json:"frequency"`
+	Period    float64 `json:"period"`
+	Power     float64 `json:"power"`
+}
+
+// estimator holds what all series of one length share.
+type estimator struct {
+	Params
+	length       int
+	ramp         []float64 // the taper's first weights; the last mirror them
+	squares      float64   // of all the taper's weights
+	frequencies  []float64
+	df           float64
+	lower, upper float64 // the limits, over the estimate
+	plans        sync.Pool
+}
+
+func newEstimator(length int, p Params) *estimator {
+	e := &estimator{Params: p, length: length, ramp: make([]float64, int(float64(length)*p.Taper+1e-9)), frequencies: make([]float64, length/2)}
+	e.plans.New = func() any { return fft.NewReal(length) }
+	if p.Spans == nil {
+		e.Spans = []int{2*int(math.Sqrt(float64(length))/2) + 1}
+	}
+	for j := range e.frequencies {
+		e.frequencies[j] = 2 * math.Pi * float64(j+1) / float64(length)
+	}
+	e.squares = float64(length - 2*len(e.ramp))
+	fourthPowers := e.squares
+	for j := range e.ramp {
+		h := (1 - math.Cos(math.Pi*(float64(j)+0.5)/float64(len(e.ramp)))) / 2
+		e.ramp[j], e.squares, fourthPowers = h, e.squares+2*h*h, fourthPowers+2*h*h*h*h
+	}
+	impulse := make([]float64, 4*reach(e.Spans)+1)
+	impulse[len(impulse)/2] = 1
+	kernel := e.convolve(impulse)
+	e.df = 2 * e.squares * e.squares / (floats.Dot(kernel, kernel) * float64(length) * fourthPowers)
+	chi := distuv.ChiSquared{K: e.df}
+	e.lower, e.upper = e.df/chi.Quantile(min((1+p.Level)/2, 1-0x1p-53)), e.df/chi.Quantile((1-p.Level)/2)
+	return e
+}
+
+// reach returns how many ordinates on each side the smoothing takes in.
+func reach(spans []int) (total int) {
+	for _, span := range spans {
+		total += span / 2
+	}
+	return total
+}
+
+// convolve applies each modified Daniell kernel, which is a centred moving average of one value
+// less than its span, and returns the values that had all their neighbours.
+func (e *estimator) convolve(values []float64) []float64 {
+	for _, span := range e.Spans {
+		values = decompose.CentredAverage(values, span-1)[span/2 : len(values)-span/2]
+	}
+	return values
+}
+
+// estimate returns, at ωⱼ = 2πj/T, the periodogram |Σₜ hₜ eₜ exp(−iωt)|² / (2π Σ h²) of the detrended
+// series e under the taper h, and its smoothed form.
+func (e *estimator) estimate(ctx context.Context, x []float64) (*Result, error) {
+	if err := cmp.Or(require.Unbroken(x, "the periodogram"), require.Variation(x, "its spectrum")); err != nil {
+		return nil, err
+	}
+	left := stats.Detrended(x, e.Detrend == "linear")
+	if stats.Constant(left, stats.MaxAbs(x)) {
+		return nil, fault.Input("x", `is a straight line, so no variation is left once that is taken away: set detrend to "mean" for the line's own spectrum`)
+	}
+	for j, h := range e.ramp {
+		left[j] *= h
+		left[len(left)-1-j] *= h
+	}
+	plan := e.plans.Get().(*fft.Real)
+	coefficients := plan.Forward(nil, left)[1:]
+	e.plans.Put(plan)
+	engine.Progress(ctx, 0.5)
+
+	half, margin, scale := len(coefficients), reach(e.Spans), 1/(2*math.Pi*e.squares)
+	padded := make([]float64, half+2*margin)
+	power := padded[margin : margin+half]
+	for j, c := range coefficients {
+		power[j] = scale * (real(c)*real(c) + imag(c)*imag(c))
+	}
+	for k := range margin { // the spectrum is even and periodic, and ω₁ stands in for frequency 0
+		padded[margin-1-k], padded[margin+half+k] = power[max(k, 1)-1], power[max(e.length-half-1-k, 1)-1]
+	}
+	smoothed := e.convolve(padded)
+	return &Result{
+		Frequencies: e.frequencies, Power: power, Smoothed: smoothed, DF: e.df, Spans: e.Spans, Peaks: e.peaks(power),
+		Lower: floats.ScaleTo(left[:half], e.lower, smoothed), Upper: floats.ScaleTo(left[half:2*half], e.upper, smoothed),
+	}, ctx.Err()
+}
+
+// peaks returns the highest local maxima, highest first. An end counts, and so does the first of a level run.
+func (e *estimator) peaks(power []float64) []Peak {
+	top, least := make([]Peak, 0, min(e.Peaks, len(power))+1), 0.0
+	for j, p := range power {
+		if p <= least || j > 0 && p <= power[j-1] || j+1 < len(power) && p < power[j+1] {
+			continue
+		}
+		place := len(top)
+		for place > 0 && top[place-1].Power < p {
+			place--
+		}
+		top = slices.Insert(top, place, Peak{e.frequencies[j], float64(e.length) / float64(j+1), p})
+		if len(top) > e.Peaks {
+			top, least = top[:e.Peaks], top[e.Peaks].Power
+		}
+	}
+	return top
+}
