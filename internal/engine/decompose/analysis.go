@@ -58,6 +58,9 @@ var Analysis = engine.Define(engine.Definition[Params, Results]{
 	Run: func(ctx context.Context, in engine.Inputs, p Params) (Results, error) {
 		x := in["x"]
 		p.Period = cmp.Or(p.Period, x.Period, 1)
+		if p.Method == "classical" {
+			engine.Warn(ctx, "trend_undefined", "#/params/method", "trend and remainder are null where the moving average meets an end or a gap")
+		}
 		many, err := engine.EachSeries(ctx, x, func(ctx context.Context, row int) (*Result, error) {
 			return decompose(ctx, x.Values.Row(row), p)
 		})
@@ -118,9 +121,6 @@ func decompose(ctx context.Context, x []float64, p Params) (*Result, error) {
 	if p.Method != "stl" {
 		r.SeasonalPattern = r.Seasonal[:p.Period]
 	}
-	if p.Method == "classical" {
-		engine.Warn(ctx, "trend_undefined", "#/params/method", "trend and remainder are null where the moving average meets an end or a gap")
-	}
 	if gaps > 0 {
 		engine.Warn(ctx, "gaps_kept", "#/inputs/x", "remainder and adjusted are null where x is")
 	}
@@ -149,7 +149,7 @@ func (r *Result) split(ctx context.Context, x []float64, p Params) (err error) {
 		r.SeasonalWindow, r.TrendWindow = options.SeasonalWindow, options.TrendWindow
 		r.Parts, err = STL(ctx, additive, p.Period, options)
 	}
-	r.SeasonalStrength, r.TrendStrength = r.strength(r.Seasonal, size), r.strength(r.Trend, size)
+	r.SeasonalStrength, r.TrendStrength = r.strengths(size)
 	if multiplicative {
 		r.apply(math.Exp)
 	}

@@ -1,24 +1,19 @@
 package decompose
 
-import (
-	"math"
-
-	"github.com/loeve-fda/loeve/internal/array"
-)
+import "math"
 
 // CentredAverage returns the centred moving average of window values. An even window takes one
 // value more and halves the two ends. The average is missing where it meets an end or a gap.
 func CentredAverage(x []float64, window int) []float64 {
-	average, half := array.Missing(len(x)), window/2
-	if len(x) <= 2*half {
-		return average
-	}
-	means := movingAverage(average[half:], x, window)
-	if window%2 == 0 {
-		for t := range len(means) - 1 {
-			means[t] = (means[t] + means[t+1]) / 2
+	average, half := make([]float64, len(x)), window/2
+	if len(x) > 2*half {
+		means := movingAverage(average[half:], x, window)
+		for t := 1; t < len(means) && window%2 == 0; t++ {
+			means[t-1] = (means[t-1] + means[t]) / 2
 		}
-		means[len(means)-1] = math.NaN()
+	}
+	for t := range min(half, len(x)) {
+		average[t], average[len(x)-1-t] = math.NaN(), math.NaN()
 	}
 	return average
 }

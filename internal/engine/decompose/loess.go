@@ -4,17 +4,18 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // loess fits a weighted constant or line around each of n evenly spaced points (Cleveland 1979).
-// Every point whose window lies inside the series has the same kernel, so its fit is a few dot products.
+// Every point whose window lies inside the series has the same kernel, so their fits are convolutions.
 type loess struct {
 	n, window int
 	line      bool
-	kernel    [3][]float64 // the tricube weights of a centred window, times distance to the power 0, 1 and 2
-	total     float64      // of kernel[0]
+	kernel    [3][]float64 // the weights of a centred window, times distance to the power 0, 1 and 2
 }
 
 func newLoess(n, window int, line bool) *loess {
@@ -22,12 +23,13 @@ func newLoess(n, window int, line bool) *loess {
 	if window > n {
 		return l
 	}
-	for i := range window {
-		d := float64(i - window/2)
-		k := tricube(d / float64(window/2))
-		l.kernel[0], l.kernel[1], l.kernel[2] = append(l.kernel[0], k), append(l.kernel[1], k*d), append(l.kernel[2], k*d*d)
-		l.total += k
+	distances, weights := floats.Span(make([]float64, window), float64(-window/2), float64(window/2)), make([]float64, window)
+	for i, d := range distances {
+		weights[i] = tricube(d / float64(window/2))
 	}
+	floats.Scale(1/floats.Sum(weights), weights)
+	l.kernel[0], l.kernel[1] = weights, floats.MulTo(make([]float64, window), weights, distances)
+	l.kernel[2] = floats.MulTo(distances, distances, l.kernel[1])
 	return l
 }
 
@@ -36,35 +38,63 @@ func tricube(u float64) float64 {
 	return v * v * v
 }
 
+// stretch is how many neighbouring fits are summed together, one weight of the kernel at a time.
+const stretch = 512
+
 // smooth fills dst with the fit at every point, which is NaN where the window has no weight. wy holds
 // the values times their weights w, and w is nil if all are 1.
 func (l *loess) smooth(ctx context.Context, dst, wy, w []float64) error {
-	const productsPerTask = 1 << 17
-	return parallel.Chunks(ctx, l.n, 1+productsPerTask/l.window, func(lo, hi int) error {
-		for t := lo; t < hi; t++ {
-			dst[t] = l.at(t, wy, w)
-		}
+	const productsPerTask = 1 << 18
+	if l.n*min(l.window, l.n) <= productsPerTask {
+		l.fill(dst, wy, w, 0, l.n)
+		return ctx.Err()
+	}
+	return parallel.Chunks(ctx, l.n, max(32, productsPerTask/l.window), func(lo, hi int) error {
+		l.fill(dst, wy, w, lo, hi)
 		return nil
 	})
 }
 
-// at returns the fit at position t, which may lie outside the series.
-func (l *loess) at(t int, wy, w []float64) float64 {
-	lo, hi := t-l.window/2, t+l.window/2+1
-	if lo < 0 || hi > l.n {
-		return l.nearEnd(t, wy, w)
+func (l *loess) fill(dst, wy, w []float64, lo, hi int) {
+	half := l.window / 2
+	for t := lo; t < hi; {
+		end := min(t+stretch, hi, l.n-half)
+		if t < half || end <= t {
+			dst[t], t = l.nearEnd(t, wy, w), t+1
+			continue
+		}
+		fits := convolve(dst[t:end], l.kernel[0], wy[t-half:])
+		if w != nil { // otherwise the weights are symmetric and sum to 1, so these are the fits of a line too
+			l.allowForWeights(fits, wy[t-half:], w[t-half:])
+		}
+		t = end
 	}
-	s := localSums{y: linalg.Dot(l.kernel[0], wy[lo:hi])}
-	if w == nil {
-		return s.y / l.total // under symmetric weights a line has the same fit as a constant
-	}
-	s.w = linalg.Dot(l.kernel[0], w[lo:hi])
-	if l.line {
-		s.d, s.dd, s.dy = linalg.Dot(l.kernel[1], w[lo:hi]), linalg.Dot(l.kernel[2], w[lo:hi]), linalg.Dot(l.kernel[1], wy[lo:hi])
-	}
-	return s.fit(l.line)
 }
 
+// allowForWeights turns the kernel's sums of wy into fits.
+func (l *loess) allowForWeights(fits, wy, w []float64) {
+	var sumW, sumD, sumDD, sumDY [stretch]float64
+	convolve(sumW[:len(fits)], l.kernel[0], w)
+	if l.line {
+		convolve(sumD[:len(fits)], l.kernel[1], w)
+		convolve(sumDD[:len(fits)], l.kernel[2], w)
+		convolve(sumDY[:len(fits)], l.kernel[1], wy)
+	}
+	for i, y := range fits {
+		fits[i] = localSums{sumW[i], sumD[i], sumDD[i], y, sumDY[i]}.fit(l.line)
+	}
+}
+
+// convolve sets dst[i] to Σⱼ kernel[j] x[i + j], and returns it.
+func convolve(dst, kernel, x []float64) []float64 {
+	clear(dst)
+	for j := 1; j < len(kernel)-1; j++ { // both ends are 0
+		linalg.Axpy(kernel[j], x[j:j+len(dst)], dst)
+	}
+	return dst
+}
+
+// nearEnd returns the fit at a position whose window cannot be centred, which may lie outside the series.
 func (l *loess) nearEnd(t int, wy, w []float64) float64 {
 	count := min(l.window, l.n)
 	lo := max(0, min(t-l.window/2, l.n-count))

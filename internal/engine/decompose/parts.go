@@ -3,6 +3,7 @@ package decompose
 
 import (
 	"math"
+	"slices"
 
 	"github.com/loeve-fda/loeve/internal/engine/stats"
 )
@@ -23,16 +24,33 @@ func newParts(x, trend, seasonal, weights []float64) Parts {
 	return Parts{trend, seasonal, remainder, weights}
 }
 
-// strength returns max(0, 1 − var(remainder) / var(remainder + part)) over the times that have a
-// remainder (Wang, Smith and Hyndman 2006). It is 0 if their sum varies only by the rounding of
-// data of the given size.
-func (p Parts) strength(part []float64, size float64) float64 {
-	sum := make([]float64, len(part))
+// strengths returns max(0, 1 − var(remainder) / var(remainder + part)) for the season and the trend,
+// over the times that have a remainder (Wang, Smith and Hyndman 2006). A strength is 0 if that sum
+// varies only by the rounding of data of the given size.
+func (p Parts) strengths(size float64) (seasonal, trend float64) {
+	first := slices.IndexFunc(p.Remainder, func(r float64) bool { return !math.IsNaN(r) })
+	if first < 0 {
+		return 0, 0
+	}
+	var alone, withSeason, withTrend spread
+	n, r0, s0, t0 := 0.0, p.Remainder[first], p.Seasonal[first], p.Trend[first]
 	for t, r := range p.Remainder {
-		sum[t] = r + part[t]
+		if r -= r0; !math.IsNaN(r) {
+			n, alone, withSeason, withTrend = n+1, alone.with(r), withSeason.with(p.Seasonal[t]-s0+r), withTrend.with(p.Trend[t]-t0+r)
+		}
 	}
-	if variance := stats.Variance(sum); math.Sqrt(variance) > stats.Rounding*size {
-		return max(0, 1-stats.Variance(p.Remainder)/variance)
+	strength := func(sum spread) float64 {
+		if math.Sqrt(sum.variance(n)) > stats.Rounding*size {
+			return max(0, min(1, 1-alone.variance(n)/sum.variance(n)))
+		}
+		return 0
 	}
-	return 0
+	return strength(withSeason), strength(withTrend)
 }
+
+// spread sums values and their squares. The values are distances from one of them, so little cancels.
+type spread struct{ sum, squares float64 }
+
+func (s spread) with(v float64) spread { return spread{s.sum + v, s.squares + v*v} }
+
+func (s spread) variance(n float64) float64 { return (s.squares - s.sum*s.sum/n) / n }

@@ -55,7 +55,8 @@ func SeasonalStrength(ctx context.Context, x []float64, period int) (float64, er
 	if err != nil {
 		return 0, err
 	}
-	return parts.strength(parts.Seasonal, stats.MaxAbs(x)), nil
+	seasonal, _ := parts.strengths(stats.MaxAbs(x))
+	return seasonal, nil
 }
 
 type stl struct {
@@ -106,9 +107,11 @@ func (s *stl) fitSeason(ctx context.Context) error {
 	err := parallel.Chunks(ctx, s.period, 1+valuesPerTask/length, func(lo, hi int) error {
 		scratch := array.New(3, length+2)
 		for phase := lo; phase < hi; phase++ {
-			s.smoothPhase(ctx, phase, scratch)
+			if err := s.smoothPhase(ctx, phase, scratch); err != nil {
+				return err
+			}
 		}
-		return ctx.Err()
+		return nil
 	})
 	if err != nil {
 		return err
@@ -125,7 +128,7 @@ func (s *stl) fitSeason(ctx context.Context) error {
 }
 
 // smoothPhase writes to cycles the fit of one phase's values, one period further at both ends.
-func (s *stl) smoothPhase(ctx context.Context, phase int, scratch array.Matrix) {
+func (s *stl) smoothPhase(ctx context.Context, phase int, scratch array.Matrix) error {
 	smoother := s.byPhase[0]
 	if phase < len(s.x)%s.period {
 		smoother = s.byPhase[1]
@@ -142,21 +145,20 @@ func (s *stl) smoothPhase(ctx context.Context, phase int, scratch array.Matrix) 
 			w[i] = s.weights[t]
 		}
 	}
-	for i := range fit {
-		if i%1024 == 1023 && ctx.Err() != nil {
-			return
-		}
-		if fit[i] = smoother.at(i-1, wy, w); math.IsNaN(fit[i]) && i > 0 && i <= count {
-			t := phase + (i-1)*s.period
-			fit[i] = s.x[t] - s.trend[t]
-		}
-	}
+	err := smoother.smooth(ctx, fit[1:], wy, w)
+	fit[0], fit[count+1] = smoother.nearEnd(-1, wy, w), smoother.nearEnd(count, wy, w)
 	if w != nil {
+		for i := range count {
+			if t := phase + i*s.period; math.IsNaN(fit[i+1]) {
+				fit[i+1] = s.x[t] - s.trend[t]
+			}
+		}
 		engine.Interpolate(nil, fit)
 	}
 	for i, v := range fit {
 		s.cycles[phase+i*s.period] = v
 	}
+	return err
 }
 
 // fitTrend smooths x − seasonal.
