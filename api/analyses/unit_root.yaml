@@ -20,7 +20,7 @@ params:
       enum: [none, constant, linear]
       default: constant
     lags:
-      description: The lagged differences in the ADF regression. By default the number with the least AIC, up to 12 (T/100)^0.25.
+      description: The lagged differences in the ADF regression. By default the number with the least AIC, up to 12 (T/100)^0.25 and below T/4.
       type: integer
       minimum: 0
       maximum: 1000

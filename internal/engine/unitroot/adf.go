@@ -35,7 +35,7 @@ func testADF(ctx context.Context, x []float64, terms int, lags *int) (ADF, error
 	if terms > 0 {
 		m.origin = stats.Mean(x)
 	}
-	most := mostLags(len(x), terms)
+	most := mostLags(len(x))
 	if lags != nil {
 		most = *lags
 	}
@@ -58,9 +58,10 @@ func testADF(ctx context.Context, x []float64, terms int, lags *int) (ADF, error
 	return test, nil
 }
 
-// mostLags is the rule of Schwert (1989), held to what leaves the regression a degree of freedom.
-func mostLags(length, terms int) int {
-	return min(int(math.Ceil(12*math.Pow(float64(length)/100, 0.25))), length/2-terms-1, (length-3-terms)/2)
+// mostLags is the rule of Schwert (1989), held below a quarter of the length. That binds only under 44
+// values, where the rule leaves so few degrees of freedom that the test rejects up to a quarter of all random walks.
+func mostLags(length int) int {
+	return min(int(math.Ceil(12*math.Pow(float64(length)/100, 0.25))), length/4-1)
 }
 
 // factor returns the triangle of the regression on the given lags, over all the times that have them.

@@ -32,7 +32,7 @@ var Analysis = engine.Define(engine.Definition[Params, engine.Many[Result]]{
 	Check: check,
 	Memory: func(in engine.Shapes, p Params) float64 {
 		rows, length := in.Size("x")
-		width := float64(4 + mostLags(in.Of("x").Columns, 0))
+		width := float64(4 + mostLags(in.Of("x").Columns))
 		if p.Lags != nil {
 			width = float64(4 + *p.Lags)
 		}
@@ -75,8 +75,17 @@ func test(ctx context.Context, x []float64, p Params) (*Result, error) {
 	if r.KPSS, err = testKPSS(ctx, x, p.Trend == "linear", *cmp.Or(p.KPSSLags, &lags)); err != nil {
 		return nil, err
 	}
+	r.warn(ctx, len(x))
+	r.Differences, err = Differences(ctx, x)
+	return &r, err
+}
+
+func (r *Result) warn(ctx context.Context, length int) {
 	if math.IsNaN(r.ADF.Statistic) || math.IsNaN(r.KPSS.Statistic) {
 		engine.Warn(ctx, "exact_series", "#/inputs/x", "the series follows a line or its own past exactly, so a test that has no noise to judge by is null")
+	}
+	if length < 50 {
+		engine.Warn(ctx, "short_series", "#/inputs/x", "with under 50 values the ADF p-value tends to be too small, and both tests are weak")
 	}
 	switch r.KPSS.PValue {
 	case kpssTails[0]:
@@ -84,6 +93,4 @@ func test(ctx context.Context, x []float64, p Params) (*Result, error) {
 	case kpssTails[len(kpssTails)-1]:
 		engine.Warn(ctx, "p_value_bounded", "#/inputs/x", "the KPSS statistic is above its table, so the p-value is below the 0.01 given")
 	}
-	r.Differences, err = Differences(ctx, x)
-	return &r, err
 }
