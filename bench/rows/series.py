@@ -1,5 +1,6 @@
 """The descriptive analyses of series, each on many short series and on one long one."""
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -58,6 +59,8 @@ def acf(x: Floats, server: Server) -> Comparison:
 def unit_root(x: Floats, server: Server) -> Comparison:
     def peer(values: Floats) -> list[float]:
         return [stattools.adfuller(values)[0], stattools.kpss(values, nlags=10)[0]]
+
+    warnings.simplefilter("ignore")  # statsmodels turns its own back on when it is imported
 
     return Comparison(
         ours(server, "unit_root", x, lambda one: [one["adf"]["statistic"], one["kpss"]["statistic"]], kpss_lags=10),

@@ -3,6 +3,7 @@ package catalogue
 import (
 	"github.com/loeve-fda/loeve/internal/engine/acf"
 	"github.com/loeve-fda/loeve/internal/engine/anomalies"
+	"github.com/loeve-fda/loeve/internal/engine/backtest"
 	"github.com/loeve-fda/loeve/internal/engine/decompose"
 	"github.com/loeve-fda/loeve/internal/engine/particle"
 	"github.com/loeve-fda/loeve/internal/engine/periodogram"
@@ -10,5 +11,5 @@ import (
 )
 
 func init() {
-	All = append(All, acf.Analysis, unitroot.Analysis, periodogram.Analysis, decompose.Analysis, anomalies.Analysis, particle.Analysis)
+	All = append(All, acf.Analysis, unitroot.Analysis, periodogram.Analysis, decompose.Analysis, anomalies.Analysis, particle.Analysis, backtest.Analysis)
 }
