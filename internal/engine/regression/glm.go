@@ -71,6 +71,7 @@ type glm struct {
 	train  []int
 
 	theta, eta  []float64 // eta is kept for all rows
+	work        []float64 // one number a row
 	information array.Matrix
 	drift       float64 // how far eta has moved since information was formed
 }
@@ -91,7 +92,10 @@ func newGLM(f family, design array.Matrix, y []float64, train []int) *glm {
 		sum += y[i]
 	}
 	intercept := f.link(sum / float64(len(train)))
-	return &glm{family: f, design: design, y: y, train: train, theta: []float64{intercept}, eta: slices.Repeat([]float64{intercept}, len(y))}
+	return &glm{
+		family: f, design: design, y: y, train: train,
+		theta: []float64{intercept}, eta: slices.Repeat([]float64{intercept}, len(y)), work: make([]float64, len(y)),
+	}
 }
 
 func (g *glm) loss(rows []int) (sum float64) {
@@ -103,58 +107,73 @@ func (g *glm) loss(rows []int) (sum float64) {
 
 // fit minimises deviance + Σ stiffness[k] θₖ² over as many columns as stiffness has entries, until
 // no linear predictor moves by more than tolerance. Under separation they never stop moving.
-func (g *glm) fit(ctx context.Context, stiffness []float64, tolerance float64) error {
+func (g *glm) fit(ctx context.Context, stiffness []float64, tolerance float64) (err error) {
 	const mostSteps = 80
 	if math.IsInf(g.theta[0], 0) {
 		return errNoMaximum
 	}
 	g.theta = append(g.theta, make([]float64, len(stiffness)-len(g.theta))...)
-	work := make([]float64, len(g.y))
-	for range mostSteps {
-		step, err := g.newtonStep(ctx, stiffness, work)
-		if errors.Is(err, linalg.ErrSingular) {
-			return errNoMaximum
-		} else if err != nil {
+	var hessian linalg.Cholesky
+	for steps := range mostSteps {
+		if stale := g.stale(); stale || steps == 0 {
+			if hessian, err = g.hessian(ctx, stiffness, stale); errors.Is(err, linalg.ErrSingular) {
+				return errNoMaximum
+			}
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		if g.descend(step, stiffness, work) <= tolerance {
+		step := g.gradient(stiffness)
+		hessian.Solve(step)
+		if g.descend(step, stiffness) <= tolerance {
 			return nil
 		}
 	}
 	return errNoMaximum
 }
 
-func (g *glm) newtonStep(ctx context.Context, stiffness, roots []float64) (step []float64, err error) {
+// stale reports whether to form the information again. With many columns that costs far more than
+// a step, and an old one still converges while the variances are within a factor of 2 of its own.
+func (g *glm) stale() bool {
 	k := len(g.theta)
-	step = floats.MulTo(make([]float64, k), stiffness, g.theta)
-	floats.Scale(-1, step)
-	clear(roots)
-	for _, i := range g.train {
-		residual, variance := g.score(g.y[i], g.eta[i])
-		roots[i] = math.Sqrt(variance)
-		linalg.Axpy(residual, g.design.Row(i)[:k], step)
-	}
-	// With many columns the information costs far more than a step. An old one still converges
-	// while the variances are within a factor of 2 of those it was formed from.
-	if g.information.Rows != k || k <= 2*mostComponents && g.drift > 1e-3 || g.drift > 0.6 {
-		if g.information, err = linalg.GramOf(ctx, linalg.Of(g.design).ScaleRows(roots).Cols(0, k)); err != nil {
-			return nil, err
+	return g.information.Rows != k || g.drift > 0.6 || k <= 2*mostComponents && g.drift > 0.02
+}
+
+// hessian factorises the penalised information, which it first forms afresh if asked to.
+func (g *glm) hessian(ctx context.Context, stiffness []float64, afresh bool) (c linalg.Cholesky, err error) {
+	if afresh {
+		roots := g.work
+		clear(roots)
+		for _, i := range g.train {
+			_, variance := g.score(g.y[i], g.eta[i])
+			roots[i] = math.Sqrt(variance)
+		}
+		if g.information, err = linalg.GramOf(ctx, linalg.Of(g.design).ScaleRows(roots).Cols(0, len(g.theta))); err != nil {
+			return c, err
 		}
 		g.drift = 0
 	}
-	hessian := g.information.Clone()
-	for j, s := range stiffness {
-		hessian.Row(j)[j] += s
+	penalised := g.information.Clone()
+	for k, s := range stiffness {
+		penalised.Row(k)[k] += s
 	}
-	c, err := linalg.CholeskyInPlace(ctx, hessian)
-	if err == nil {
-		c.Solve(step)
+	return linalg.CholeskyInPlace(ctx, penalised)
+}
+
+// gradient returns that of the penalised log-likelihood.
+func (g *glm) gradient(stiffness []float64) []float64 {
+	sum := floats.MulTo(make([]float64, len(g.theta)), stiffness, g.theta)
+	floats.Scale(-1, sum)
+	for _, i := range g.train {
+		residual, _ := g.score(g.y[i], g.eta[i])
+		linalg.Axpy(residual, g.design.Row(i)[:len(sum)], sum)
 	}
-	return step, cmp.Or(err, ctx.Err())
+	return sum
 }
 
 // descend takes the step, halved until it lowers the objective, and returns its whole length in eta.
-func (g *glm) descend(step, stiffness, change []float64) (length float64) {
+func (g *glm) descend(step, stiffness []float64) (length float64) {
+	change := g.work
 	for i := range change {
 		change[i] = linalg.Dot(step, g.design.Row(i))
 	}

@@ -58,11 +58,7 @@ func (f *fitter) likelihood(ctx context.Context, axes crossfit.Axes, scores feat
 
 func (g *glm) slopeCovariance(ctx context.Context) (array.Matrix, error) {
 	k := len(g.theta)
-	g.drift = math.Inf(1) // so that the information is formed afresh
-	if _, err := g.newtonStep(ctx, make([]float64, k), make([]float64, len(g.y))); err != nil {
-		return array.Matrix{}, err
-	}
-	c, err := linalg.NewCholesky(ctx, g.information)
+	c, err := g.hessian(ctx, nil, true)
 	if err != nil {
 		return array.Matrix{}, err
 	}
