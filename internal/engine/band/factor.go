@@ -85,7 +85,7 @@ func (f *Factor) Decompose(ctx context.Context, a Symmetric, weights []float64, 
 		}
 		for j, v := range upper {
 			u := v / row[0]
-			axpy(-u, upper[j:], f.rows.Row(i+1+j))
+			linalg.Axpy(-u, upper[j:], f.rows.Row(i+1+j))
 			upper[j] = u
 		}
 	}
@@ -97,9 +97,22 @@ func (f *Factor) upper(i int) []float64 {
 	return f.rows.Data[i*f.rows.Cols+1:][:min(f.rows.Cols, f.rows.Rows-i)-1]
 }
 
+// cubicRows returns how many leading rows hold exactly [cubic] entries.
+func (f *Factor) cubicRows() int {
+	if f.rows.Cols != cubic {
+		return 0
+	}
+	return f.rows.Rows - cubic + 1
+}
+
 func (f *Factor) forward(x []float64) {
-	for i := range x {
-		axpy(-x[i], f.upper(i), x[i+1:])
+	from := f.cubicRows()
+	for i := range from {
+		u, v := (*[cubic]float64)(f.rows.Data[cubic*i:]), (*[cubic]float64)(x[i:])
+		v[1], v[2], v[3] = v[1]-u[1]*v[0], v[2]-u[2]*v[0], v[3]-u[3]*v[0]
+	}
+	for i := from; i < len(x); i++ {
+		linalg.Axpy(-x[i], f.upper(i), x[i+1:])
 	}
 }
 
@@ -114,8 +127,13 @@ func (f *Factor) Whiten(x []float64) {
 // Solve replaces x by the solution of the system whose right side it is.
 func (f *Factor) Solve(x []float64) {
 	f.forward(x)
-	for i := len(x) - 1; i >= 0; i-- {
-		x[i] = x[i]/f.rows.At(i, 0) - dot(f.upper(i), x[i+1:])
+	from := f.cubicRows()
+	for i := len(x) - 1; i >= from; i-- {
+		x[i] = x[i]/f.rows.At(i, 0) - linalg.Dot(f.upper(i), x[i+1:])
+	}
+	for i := from - 1; i >= 0; i-- {
+		u, v := (*[cubic]float64)(f.rows.Data[cubic*i:]), (*[cubic]float64)(x[i:])
+		v[0] = v[0]/u[0] - u[3]*v[3] - u[2]*v[2] - u[1]*v[1]
 	}
 }
 
@@ -127,20 +145,21 @@ func (f *Factor) Inverse(ctx context.Context, out Symmetric) error {
 		if stopped(ctx, i) {
 			return ctx.Err()
 		}
-		upper, row := f.upper(i), out.Upper.Row(i)
-		if len(upper) == cubic-1 && out.Upper.Cols == cubic {
-			u, below := (*[3]float64)(upper), (*[9]float64)(out.Upper.Data[cubic*(i+1):])
-			row[1] = -(u[0]*below[0] + u[1]*below[1] + u[2]*below[2])
-			row[2] = -(u[0]*below[1] + u[1]*below[4] + u[2]*below[5])
-			row[3] = -(u[0]*below[2] + u[1]*below[5] + u[2]*below[8])
-		} else {
-			for j, u := range upper {
-				below := out.Upper.Row(i + 1 + j)[:len(upper)-j]
-				row[1+j] -= dot(below, upper[j:])
-				axpy(-u, below[1:], row[2+j:])
-			}
+		if i < f.cubicRows() {
+			u, s := (*[cubic]float64)(f.rows.Data[cubic*i:]), (*[cubic * cubic]float64)(out.Upper.Data[cubic*i:])
+			s[1] = -(u[1]*s[4] + u[2]*s[5] + u[3]*s[6])
+			s[2] = -(u[1]*s[5] + u[2]*s[8] + u[3]*s[9])
+			s[3] = -(u[1]*s[6] + u[2]*s[9] + u[3]*s[12])
+			s[0] = 1/u[0] - u[3]*s[3] - u[2]*s[2] - u[1]*s[1]
+			continue
 		}
-		row[0] = 1/f.rows.At(i, 0) - dot(upper, row[1:])
+		upper, row := f.upper(i), out.Upper.Row(i)
+		for j, u := range upper {
+			below := out.Upper.Row(i + 1 + j)[:len(upper)-j]
+			row[1+j] -= linalg.Dot(below, upper[j:])
+			linalg.Axpy(-u, below[1:], row[2+j:])
+		}
+		row[0] = 1/f.rows.At(i, 0) - linalg.Dot(upper, row[1:])
 	}
 	return nil
 }

@@ -52,7 +52,7 @@ func (a Rows) Apply(ctx context.Context, y, x array.Matrix) error {
 			continue
 		}
 		for i, first := range a.First {
-			out[i] = dot(a.Runs.Row(i), in[first:])
+			out[i] = linalg.Dot(a.Runs.Row(i), in[first:])
 		}
 	}
 	return ctx.Err()
@@ -74,7 +74,7 @@ func (a Rows) ApplyT(ctx context.Context, x, y array.Matrix) error {
 			continue
 		}
 		for i, first := range a.First {
-			axpy(in[i], a.Runs.Row(i), out[first:])
+			linalg.Axpy(in[i], a.Runs.Row(i), out[first:])
 		}
 	}
 	return ctx.Err()
@@ -109,27 +109,5 @@ func (a Rows) Cross() Symmetric {
 	return cross
 }
 
-const (
-	cubic = 4  // the width of cubic splines, which are common enough for loops of their own
-	wide  = 12 // from here on, a call to assembly is faster than a loop
-)
-
-func dot(x, y []float64) (sum float64) {
-	if len(x) >= wide {
-		return linalg.Dot(x, y)
-	}
-	for k, v := range y[:len(x)] {
-		sum += x[k] * v
-	}
-	return sum
-}
-
-func axpy(alpha float64, x, y []float64) {
-	if len(x) >= wide {
-		linalg.Axpy(alpha, x, y)
-		return
-	}
-	for k, v := range y[:len(x)] {
-		y[k] = v + alpha*x[k]
-	}
-}
+// cubic is the width of cubic splines, which are common enough for loops of their own.
+const cubic = 4

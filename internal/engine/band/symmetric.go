@@ -22,8 +22,15 @@ func (s Symmetric) SetCross(ctx context.Context, a Rows) error {
 			return ctx.Err()
 		}
 		run := a.Runs.Row(i)[:min(a.Runs.Cols, a.Cols-first)]
+		if len(run) == cubic && s.Upper.Cols == cubic {
+			u, v := (*[cubic]float64)(run), (*[cubic * cubic]float64)(s.Upper.Data[cubic*first:])
+			v[0], v[1], v[2], v[3] = v[0]+u[0]*u[0], v[1]+u[0]*u[1], v[2]+u[0]*u[2], v[3]+u[0]*u[3]
+			v[4], v[5], v[6] = v[4]+u[1]*u[1], v[5]+u[1]*u[2], v[6]+u[1]*u[3]
+			v[8], v[9], v[12] = v[8]+u[2]*u[2], v[9]+u[2]*u[3], v[12]+u[3]*u[3]
+			continue
+		}
 		for j, u := range run {
-			axpy(u, run[j:], s.Upper.Row(first+j))
+			linalg.Axpy(u, run[j:], s.Upper.Row(first+j))
 		}
 	}
 	return nil
