@@ -94,7 +94,9 @@ schemas:
         enum: [bspline, fourier, polynomial, finite_element]
         default: bspline
       size:
-        description: How many functions, odd for `fourier`. Without `knots` the breakpoints are evenly spaced. Chosen from the times if left out.
+        description: >-
+          How many functions: odd for `fourier`, and at most 1001 for that and `polynomial`.
+          Without `knots` the breakpoints are evenly spaced. Chosen from the times if left out.
         type: integer
         minimum: 1
         maximum: 2000

@@ -1,4 +1,4 @@
-"""FPCA of sparse curves. The usual peer, R's fdapace, is not in the benchmark's environment, so these rows have none."""
+"""FPCA of sparse curves. The usual peer, R's fdapace, is not in the environment, so these rows have none."""
 
 import numpy as np
 

@@ -6,7 +6,7 @@ from bench.server import Server, curves
 from bench.timing import Comparison, Floats, Timing, python_peer, r_peer, row
 
 # The peers try these 15 penalties, and Loeve refines the best of its own. So the least GCV that each
-# finds is compared, to a tolerance that allows for the step between them.
+# finds is compared, to a tolerance that allows for the step between them. Fewer points a curve need more.
 PENALTIES = np.logspace(-7, 0, 15)
 GCV_TOLERANCE = 2e-3
 
@@ -58,7 +58,8 @@ def shared(server: Server) -> Comparison:
     def scikit_fda() -> None:
         penalty = L2Regularization(LinearDifferentialOperator(2))
         smoother = BasisSmoother(BSplineBasis((0, 1), n_basis=65), regularization=penalty)
-        SmoothingParameterSearch(smoother, PENALTIES).fit_transform(FDataGrid(x, grid))
+        data = FDataGrid(x, grid)
+        SmoothingParameterSearch(smoother, PENALTIES).fit(data).transform(data)
 
     ours = server.job("smooth", {"x": curves(grid, x)}, {"basis": {"size": 65}}, lambda result: result["gcv"])
     peers = {"R fda": r_fda(grid, x, np.linspace(0, 1, 63)), "scikit-fda": python_peer(scikit_fda)}

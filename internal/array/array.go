@@ -78,6 +78,13 @@ func (m Matrix) Pick(rows []int) Matrix {
 	return picked
 }
 
+// Resize gives a scratch matrix a new shape, in the memory that it has if that is enough, and returns
+// it. Its numbers are then arbitrary.
+func (m *Matrix) Resize(rows, cols int) Matrix {
+	*m = Matrix{Rows: rows, Cols: cols, Data: slices.Grow(m.Data[:0], rows*cols)[:rows*cols]}
+	return *m
+}
+
 // Clone returns a copy that shares nothing.
 func (m Matrix) Clone() Matrix {
 	m.Data = slices.Clone(m.Data)

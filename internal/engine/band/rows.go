@@ -5,6 +5,7 @@ package band
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -23,6 +24,12 @@ type Rows struct {
 // NewRows returns a matrix of zeros with runs of the given width.
 func NewRows(rows, cols, width int) Rows {
 	return Rows{Cols: cols, First: make([]int, rows), Runs: array.New(rows, width)}
+}
+
+// Resize gives the matrix a new shape, in the memory that it has if that is enough. Its numbers are then arbitrary.
+func (a *Rows) Resize(rows, cols, width int) {
+	a.Cols, a.First = cols, slices.Grow(a.First[:0], rows)[:rows]
+	a.Runs.Resize(rows, width)
 }
 
 // Dense returns the matrix in full.
@@ -87,7 +94,7 @@ func (a Rows) Reduce(ctx context.Context) (Rows, error) {
 	if err := f.Merge(ctx, a, 0, Rows{}); err != nil {
 		return Rows{}, err
 	}
-	reduced := Rows{Cols: a.Cols, Runs: array.Matrix{Cols: a.Runs.Cols, Data: f.rows.Data[:0]}}
+	reduced := Rows{Cols: a.Cols, First: make([]int, 0, a.Cols), Runs: array.Matrix{Cols: a.Runs.Cols, Data: f.rows.Data[:0]}}
 	for i := range a.Cols {
 		row := f.rows.Row(i)
 		if row[0] == 0 {

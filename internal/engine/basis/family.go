@@ -50,7 +50,7 @@ func (s spline) width() int { return s.degree + 1 }
 func (s spline) at(run []float64, x float64, derivative int) int {
 	inner := s.knots[s.degree+1 : len(s.knots)-s.degree-1]
 	snapped := x + 1e-14*s.knots[len(s.knots)-1] // so that rounding cannot choose the side of a jump
-	first := sort.Search(len(inner), func(i int) bool { return inner[i] > snapped })
+	first := sort.SearchFloat64s(inner, snapped)
 	clear(run)
 	if derivative > s.degree {
 		return first

@@ -18,12 +18,20 @@ func (b Basis) Width() int { return b.family().width() }
 
 // Design returns the given derivative of the functions at points of the domain, one row a point.
 func (b Basis) Design(points []float64, derivative int) band.Rows {
-	f := b.family()
-	design := band.NewRows(len(points), b.Size, f.width())
-	for i, t := range points {
-		design.First[i] = f.at(design.Runs.Row(i), t-b.Domain[0], derivative)
-	}
+	var design band.Rows
+	b.Designer(derivative)(&design, points)
 	return design
+}
+
+// Designer returns [Basis.Design] as a function that reuses memory, for many small sets of points.
+func (b Basis) Designer(derivative int) func(design *band.Rows, points []float64) {
+	f := b.family()
+	return func(design *band.Rows, points []float64) {
+		design.Resize(len(points), b.Size, f.width())
+		for i, t := range points {
+			design.First[i] = f.at(design.Runs.Row(i), t-b.Domain[0], derivative)
+		}
+	}
 }
 
 // Functions returns the functions at points of the domain, one row a function (size x points).

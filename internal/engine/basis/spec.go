@@ -43,6 +43,7 @@ const (
 	defaultKnots          = 100
 	defaultFourierSize    = 65
 	defaultPolynomialSize = 10
+	mostGlobalSize        = 1001 // of bases whose matrices are dense
 	determinedSize        = 64
 )
 
@@ -87,6 +88,8 @@ func (s *Spec) Check() error {
 		return s.Fault("domain", "is %v, but must end after it starts", s.Domain)
 	case s.kind() == Fourier && s.Size > 0 && s.Size%2 == 0:
 		return s.Fault("size", "is %d, but a fourier basis has a constant and pairs of waves: give %d or %d", s.Size, s.Size-1, s.Size+1)
+	case !s.piecewise() && s.Size > mostGlobalSize:
+		return s.Fault("size", "is %d, but a %s basis may have %d functions at most: lower it, or use bspline", s.Size, s.kind(), mostGlobalSize)
 	case s.piecewise() && s.Size > 0 && s.Size <= s.degree():
 		return s.Fault("size", "is %d, but pieces of degree %d need at least %d", s.Size, s.degree(), s.degree()+1)
 	case s.Knots != nil:

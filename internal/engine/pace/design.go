@@ -2,7 +2,6 @@ package pace
 
 import (
 	"context"
-	"slices"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
@@ -32,12 +31,7 @@ type design struct {
 	loadings array.Matrix
 	places   []place
 
-	values, transposed, gram []float64
-}
-
-func resize(numbers *[]float64, rows, cols int) array.Matrix {
-	*numbers = slices.Grow((*numbers)[:0], rows*cols)[:rows*cols]
-	return array.Matrix{Rows: rows, Cols: cols, Data: *numbers}
+	values, transposed, gram array.Matrix
 }
 
 // at returns F', one row a component.
@@ -46,7 +40,7 @@ func (d *design) at(t []float64) array.Matrix {
 	for _, time := range t {
 		d.places = append(d.places, locate(d.grid, time))
 	}
-	f := resize(&d.values, d.loadings.Rows, len(t))
+	f := d.values.Resize(d.loadings.Rows, len(t))
 	for k := range f.Rows {
 		loading, row := d.loadings.Row(k), f.Row(k)
 		for j, p := range d.places {
@@ -63,14 +57,14 @@ func long(f array.Matrix) bool { return f.Cols > f.Rows }
 func (d *design) products(f array.Matrix) array.Matrix {
 	rows := f
 	if !long(f) {
-		rows = resize(&d.transposed, f.Cols, f.Rows)
+		rows = d.transposed.Resize(f.Cols, f.Rows)
 		for k := range f.Rows {
 			for j, v := range f.Row(k) {
 				rows.Set(j, k, v)
 			}
 		}
 	}
-	g := resize(&d.gram, rows.Rows, rows.Rows)
+	g := d.gram.Resize(rows.Rows, rows.Rows)
 	for i := range rows.Rows {
 		for j := range i + 1 {
 			product := linalg.Dot(rows.Row(i), rows.Row(j))

@@ -43,7 +43,7 @@ func (j *judge) gcv(ctx context.Context, penalties []float64) (float64, error) {
 		}
 	}
 	for _, s := range j.spectra {
-		ownSSE, ownDF := s.totals(penalties[0])
+		ownSSE, ownDF := s.totals(penalties)
 		sse, df = sse+ownSSE, df+ownDF
 	}
 	j.step()
@@ -58,10 +58,7 @@ func (p *problem) choose(ctx context.Context) ([]float64, error) {
 		trials++
 		engine.Progress(ctx, min(1, trials/expected))
 	}}
-	if len(p.ranges) == 2 {
-		return direct.searchPair(ctx)
-	}
-	if p.ranges[0][1] == 0 {
+	if len(p.ranges) == 1 && p.ranges[0][1] == 0 {
 		return []float64{0}, nil
 	}
 	fast := *direct
@@ -69,71 +66,99 @@ func (p *problem) choose(ctx context.Context) ([]float64, error) {
 		return nil, err
 	}
 	best, err := fast.search(ctx)
-	// A spectrum takes its residuals from a difference of squares, which fails on all but exact data.
-	if err == nil && fast.spectra != nil && best.Value*p.count < 1e-9*total {
+	switch {
+	case err != nil || fast.spectra == nil:
+	case best.gcv*p.count < 1e-9*total || math.IsInf(best.gcv, 1): // a spectrum's residuals are a difference of squares
 		best, err = direct.search(ctx)
+	case p.approximate != nil:
+		if best, err = direct.refinePair(ctx, best.penalties); err == nil && math.IsInf(best.gcv, 1) {
+			best, err = direct.search(ctx)
+		}
 	}
-	return []float64{best.X}, err
+	return best.penalties, err
 }
 
-// search covers the usual range, and goes below it for data so precise that they want less still.
-func (j *judge) search(ctx context.Context) (search.Minimum, error) {
-	least := j.ranges[0][0]
-	best, err := j.searchBetween(ctx, j.ranges[0])
-	if err != nil || best.X > 1.01*least || j.count <= float64(j.size*j.x.Rows()) {
+type choice struct {
+	penalties []float64
+	gcv       float64
+}
+
+// along minimises GCV over the penalties from × factor, for a factor between lo and hi that applies
+// to the given axes. It goes downwards, which settles ties, as among the exact fits of a constant,
+// for the smoothest. The points of its grid are a ratio of about step apart.
+func (j *judge) along(ctx context.Context, from []float64, axes []int, lo, hi, step, tolerance float64) (choice, error) {
+	at := func(inverse float64) []float64 {
+		penalties := slices.Clone(from)
+		for _, axis := range axes {
+			penalties[axis] /= inverse
+		}
+		return penalties
+	}
+	points := int(min(math.Log(hi/lo)/math.Log(step), 40) + 1.5)
+	best, err := search.LogGrid(ctx, func(inverse float64) (float64, error) { return j.gcv(ctx, at(inverse)) }, 1/hi, 1/lo, points, tolerance)
+	return choice{at(best.X), best.Value}, err
+}
+
+// searchAxis covers one penalty's range, and goes below it for data so precise that they want less still.
+func (j *judge) searchAxis(ctx context.Context, from []float64, axis int, step, tolerance float64) (choice, error) {
+	from = slices.Clone(from)
+	from[axis] = 1
+	least, greatest := j.ranges[axis][0], j.ranges[axis][1]
+	best, err := j.along(ctx, from, []int{axis}, least, greatest, step, tolerance)
+	if err != nil || best.penalties[axis] > 1.01*least || j.count <= float64(j.size*j.x.Rows()) {
 		return best, err
 	}
-	lower, err := j.searchBetween(ctx, [2]float64{1e-10 * least, least})
-	if lower.Value < best.Value {
+	lower, err := j.along(ctx, from, []int{axis}, 1e-10*least, least, step, tolerance)
+	if lower.gcv < best.gcv {
 		best = lower
 	}
 	return best, err
 }
 
-// searchBetween goes downwards, which settles ties, as among the exact fits of a constant, for the smoothest.
-func (j *judge) searchBetween(ctx context.Context, limits [2]float64) (search.Minimum, error) {
-	best, err := search.LogGrid(ctx, func(inverse float64) (float64, error) {
-		return j.gcv(ctx, []float64{1 / inverse})
-	}, 1/limits[1], 1/limits[0], int(min(decades(limits), 40)+1.5), 1e-3)
-	best.X = 1 / best.X
-	return best, err
+func (j *judge) search(ctx context.Context) (choice, error) {
+	if len(j.ranges) == 2 {
+		return j.searchPair(ctx)
+	}
+	return j.searchAxis(ctx, []float64{1}, 0, 10, 1e-3)
 }
 
-// searchPair lowers both penalties together, and then searches each in turn until neither moves.
-// A position is the share of the way down each range, on a log scale.
-func (j *judge) searchPair(ctx context.Context) ([]float64, error) {
-	penaltiesAt := func(position []float64) []float64 {
-		penalties := make([]float64, 2)
-		for axis, limits := range j.ranges {
-			if limits[1] > 0 {
-				penalties[axis] = limits[1] * math.Pow(limits[0]/limits[1], position[axis])
-			}
+// searchPair looks widely, at both penalties together and then at each, before it refines them.
+func (j *judge) searchPair(ctx context.Context) (choice, error) {
+	const step, tolerance = 30, 1
+	greatest := []float64{j.ranges[0][1], j.ranges[1][1]}
+	best, err := j.along(ctx, greatest, []int{0, 1}, 1e-12, 1, step, tolerance)
+	for axis := 0; axis < 2 && err == nil; axis++ {
+		var found choice
+		if greatest[axis] == 0 {
+			continue
 		}
-		return penalties
-	}
-	const tolerance, reach = 0.002, 0.08
-	best, err := search.Grid(ctx, func(u float64) (float64, error) { return j.gcv(ctx, penaltiesAt([]float64{u, u})) }, 0, 1, 9, 0.05)
-	position := []float64{best.X, best.X}
-	for turn := 0; turn < 20 && err == nil; turn++ {
-		axis, before := turn%2, best.Value
-		along := func(u float64) (float64, error) {
-			trial := slices.Clone(position)
-			trial[axis] = u
-			return j.gcv(ctx, penaltiesAt(trial))
-		}
-		lo, hi, points := 0.0, 1.0, 7
-		if turn >= 2 {
-			lo, hi, points = max(0, position[axis]-reach), min(2, position[axis]+reach), 3
-		} else if position[axis] == 1 { // precise data
-			hi, points = 2, 11
-		}
-		var found search.Minimum
-		if found, err = search.Grid(ctx, along, lo, hi, points, tolerance); found.Value < best.Value {
-			best, position[axis] = found, found.X
-		}
-		if turn > 0 && !(best.Value < before*(1-1e-4)) {
-			break
+		if found, err = j.searchAxis(ctx, best.penalties, axis, step, tolerance); found.gcv < best.gcv {
+			best = found
 		}
 	}
-	return penaltiesAt(position), err
+	if err != nil {
+		return best, err
+	}
+	return j.refinePair(ctx, best.penalties)
+}
+
+// refinePair searches near each penalty in turn, until neither moves by a tenth to any gain.
+func (j *judge) refinePair(ctx context.Context, from []float64) (choice, error) {
+	const reach = 2
+	best := choice{from, math.Inf(1)}
+	for turn, settled := 0, 0; turn < 30 && settled < 2; turn++ {
+		axis := turn % 2
+		found, err := j.along(ctx, best.penalties, []int{axis}, 1.0/reach, reach, reach, 0.1)
+		if err != nil {
+			return best, err
+		}
+		moved := math.Abs(math.Log(found.penalties[axis]/best.penalties[axis])) > 0.1
+		if settled++; moved && found.gcv < best.gcv*(1-1e-6) {
+			settled = 0
+		}
+		if found.gcv < best.gcv {
+			best = found
+		}
+	}
+	return best, nil
 }

@@ -18,7 +18,7 @@ func Curves(ctx context.Context, x *dataset.Dataset, b basis.Basis, order int, p
 	if err != nil {
 		return nil, err
 	}
-	l := &line{basis: b, points: x.Points, root: root, shared: b.Design(x.Grid, 0)}
+	l := &line{designer: b.Designer(0), points: x.Points, root: root, shared: b.Design(x.Grid, 0)}
 	p := &problem{space: l, x: x, groups: groupRows(x, nil), size: b.Size, width: b.Width()}
 	if order > 0 {
 		p.constant = b.Constant()
@@ -42,27 +42,29 @@ func sumOfSquares(a band.Rows) float64 { return linalg.Dot(a.Runs.Data, a.Runs.D
 // line is the space of curves. Its systems are factorised by rotations, because close knots or a
 // high order make the normal equations lose every digit.
 type line struct {
-	basis  basis.Basis
-	root   band.Rows
-	shared band.Rows      // the design on the grid
-	points dataset.Points // of sparse curves
+	designer func(*band.Rows, []float64)
+	root     band.Rows
+	shared   band.Rows      // the design on the grid
+	points   dataset.Points // of sparse curves
 }
 
-func (l *line) design(g *group) design {
+func (l *line) design(w *workspace, g *group) design {
 	if l.points.Ends == nil {
 		return &l.shared
 	}
 	times, _ := l.points.Curve(g.rows[0])
-	return new(l.basis.Design(times, 0))
+	l.designer(&w.own, times)
+	return &w.own
 }
 
 // observed returns the rows of a design at the points where the group has values.
-func observed(d design, g *group) band.Rows {
-	all := *d.(*band.Rows)
+func observed(w *workspace, g *group, d design) *band.Rows {
+	all := d.(*band.Rows)
 	if len(g.missing) == 0 {
 		return all
 	}
-	rows := band.NewRows(g.observed(), all.Cols, all.Runs.Cols)
+	rows := &w.observed
+	rows.Resize(g.observed(), all.Cols, all.Runs.Cols)
 	from := 0
 	for k := range len(g.missing) + 1 {
 		to := g.points
@@ -79,14 +81,14 @@ func observed(d design, g *group) band.Rows {
 // reduce spares the trials of a search the rotations of every point, for as many groups as the budget holds.
 func (l *line) reduce(ctx context.Context, groups []group, budget int) error {
 	var long []*group
-	each := l.basis.Size * (l.basis.Width() + 1)
+	each := l.root.Cols * (l.root.Runs.Cols + 1)
 	for i := range groups {
-		if groups[i].observed() > l.basis.Size && (len(long)+1)*each <= budget {
+		if groups[i].observed() > l.root.Cols && (len(long)+1)*each <= budget {
 			long = append(long, &groups[i])
 		}
 	}
-	return parallel.For(ctx, len(long), func(i int) error {
-		reduced, err := observed(l.design(long[i]), long[i]).Reduce(ctx)
+	return parallel.ForWith(ctx, len(long), func() *workspace { return new(workspace) }, func(w *workspace, i int) error {
+		reduced, err := observed(w, long[i], l.design(w, long[i])).Reduce(ctx)
 		long[i].reduced = &reduced
 		return err
 	})
@@ -95,11 +97,11 @@ func (l *line) reduce(ctx context.Context, groups []group, budget int) error {
 func (l *line) factor(ctx context.Context, w *workspace, g *group, d design, penalties []float64) (scale float64, err error) {
 	data := g.reduced
 	if data == nil {
-		data = new(observed(d, g))
+		data = observed(w, g, d)
 	}
 	if err := w.factor.Merge(ctx, *data, penalties[0], l.root); err != nil {
 		return 0, err
 	}
 	err = w.cross.SetCross(ctx, *data)
-	return w.cross.Trace() / float64(l.basis.Size), err
+	return w.cross.Trace() / float64(l.root.Cols), err
 }

@@ -9,6 +9,7 @@ package smooth
 import (
 	"context"
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -40,7 +41,7 @@ type design interface {
 // space is a basis with its penalties, at the points of a sample.
 type space interface {
 	// design returns the basis B at all the points of a group's rows, missing or not.
-	design(g *group) design
+	design(w *workspace, g *group) design
 	// factor sets w.cross to B'B over the observed points, and w.factor to the factor of that plus
 	// the penalties. It returns the size of the rounding errors, as [band.Symmetric.Determined] takes it.
 	factor(ctx context.Context, w *workspace, g *group, d design, penalties []float64) (scale float64, err error)
@@ -55,21 +56,35 @@ type problem struct {
 	ranges      [][2]float64 // for each penalty, from one that does nothing to one that leaves no roughness
 	constant    []float64    // the coefficients of the function 1, or nil if it is penalised
 
+	// approximate, if set, returns the spectrum of a nearby problem for a group with no gaps, or nil.
+	approximate func(ctx context.Context, g *group) (*spectrum, error)
+
 	levels   []float64    // taken from each row before fitting, so that a large one costs no digits
 	squares  []float64    // each row's sum of squares: of its values at first, then of its residuals
 	products array.Matrix // B'y of each row
 	count    float64      // of observed values
+
+	workspaces sync.Pool
 }
 
 // workspace is one goroutine's memory for the systems of one group after another.
 type workspace struct {
 	factor         *band.Factor
 	cross, inverse band.Symmetric
+	own, observed  band.Rows // the design of a sparse curve, and a design less its gaps
 	block
 }
 
-func (p *problem) newWorkspace() *workspace {
-	return &workspace{factor: band.NewFactor(p.size, p.width), cross: band.NewSymmetric(p.size, p.width), inverse: band.NewSymmetric(p.size, p.width)}
+// eachGroup runs body for each group, in workspaces that last from one trial to the next.
+func (p *problem) eachGroup(ctx context.Context, groups []group, body func(w *workspace, i int) error) error {
+	return parallel.For(ctx, len(groups), func(i int) error {
+		w, ok := p.workspaces.Get().(*workspace)
+		if !ok {
+			w = &workspace{factor: band.NewFactor(p.size, p.width), cross: band.NewSymmetric(p.size, p.width), inverse: band.NewSymmetric(p.size, p.width)}
+		}
+		defer p.workspaces.Put(w)
+		return body(w, i)
+	})
 }
 
 // fit smooths with the given penalties, or with those that GCV chooses if they are nil.
@@ -131,10 +146,10 @@ func (p *problem) project(ctx context.Context) error {
 	for _, g := range p.groups {
 		p.count += float64(len(g.rows) * g.observed())
 	}
-	return parallel.ForWith(ctx, len(p.groups), func() *block { return new(block) }, func(own *block, i int) error {
+	return p.eachGroup(ctx, p.groups, func(w *workspace, i int) error {
 		g := &p.groups[i]
-		d := p.design(g)
-		return p.eachBlock(ctx, own, g, func(b *block, rows []int) error {
+		d := p.design(w, g)
+		return p.eachBlock(ctx, &w.block, g, func(b *block, rows []int) error {
 			for k, row := range rows {
 				if p.constant != nil && g.observed() > 0 {
 					p.levels[row] = p.valuesOf(row)[g.firstObserved()]
@@ -167,9 +182,9 @@ func (p *problem) subtractFromData(fitted []float64, g *group, row int) float64 
 // solveAll sets each group's df, which is NaN if its fit is not determined, and the squares of its
 // rows. If keep is set, the coefficients take the place of the products.
 func (p *problem) solveAll(ctx context.Context, groups []group, penalties []float64, keep bool) error {
-	return parallel.ForWith(ctx, len(groups), p.newWorkspace, func(w *workspace, i int) (err error) {
+	return p.eachGroup(ctx, groups, func(w *workspace, i int) (err error) {
 		g := &groups[i]
-		d := p.design(g)
+		d := p.design(w, g)
 		if g.df, err = p.prepare(ctx, w, g, d, penalties); err != nil || math.IsNaN(g.df) {
 			return err
 		}

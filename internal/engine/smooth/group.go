@@ -74,16 +74,13 @@ func groupRows(x *dataset.Dataset, ignore []bool) []group {
 // block is working memory for a few rows of a group.
 type block struct{ values, coefficients array.Matrix }
 
-func resized(m array.Matrix, rows, cols int) array.Matrix {
-	return array.Matrix{Rows: rows, Cols: cols, Data: slices.Grow(m.Data[:0], rows*cols)[:rows*cols]}
-}
-
 // eachBlock runs body on a group's rows, a few at a time. A small group uses the caller's own block.
 func (p *problem) eachBlock(ctx context.Context, own *block, g *group, body func(b *block, rows []int) error) error {
 	size := 1 + (1<<15)/(g.points+p.size)
 	run := func(b *block, i int) error {
 		rows := g.rows[i*size : min((i+1)*size, len(g.rows))]
-		b.values, b.coefficients = resized(b.values, len(rows), g.points), resized(b.coefficients, len(rows), p.size)
+		b.values.Resize(len(rows), g.points)
+		b.coefficients.Resize(len(rows), p.size)
 		return body(b, rows)
 	}
 	if len(g.rows) <= size {

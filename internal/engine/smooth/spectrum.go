@@ -3,6 +3,7 @@ package smooth
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/band"
@@ -10,40 +11,76 @@ import (
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
-// spectrum is a group in coordinates where B'B and the roughness matrix R are both diagonal
-// (Demmler and Reinsch 1975), so that a trial penalty costs one pass over the coefficients,
-// whatever the number of rows. There B'B + pivot R is the identity.
+// spectrum is a group in coordinates where B'B and the roughness matrices are all diagonal
+// (Demmler and Reinsch 1975), so that a trial costs one pass over the coefficients, whatever the
+// number of rows. At the pivots, which are the penalties in the middle of their ranges, the
+// system is the identity.
 type spectrum struct {
-	pivot    float64
-	shares   []float64 // the diagonal of B'B
-	energies []float64 // the squares of B'y, summed over the rows
-	squares  float64   // of the values
-	rows     float64
+	shares    []float64   // the diagonal of B'B
+	roughness [][]float64 // the diagonal for each penalty
+	energies  []float64   // the squares of B'y, summed over the rows
+	squares   float64     // of the values
+	rows      float64
 }
 
-func (s *spectrum) totals(penalty float64) (sse, df float64) {
+func (p *problem) pivot(penalty int) float64 {
+	return math.Sqrt(p.ranges[penalty][0]) * math.Sqrt(p.ranges[penalty][1])
+}
+
+func (s *spectrum) totals(penalties []float64) (sse, df float64) {
 	sse = s.squares
 	for k, share := range s.shares {
-		inverse := 1 / (share + penalty/s.pivot*(1-share))
-		if inverse > 1e8 { // a direction that neither the data nor this penalty hold
+		system := share
+		for i, penalty := range penalties {
+			system += penalty * s.roughness[i][k]
+		}
+		if system < 1e-8 { // a direction that neither the data nor these penalties hold
 			return math.NaN(), math.NaN()
 		}
-		sse -= s.energies[k] * inverse * (2 - share*inverse)
-		df += share * inverse
+		sse -= s.energies[k] / system * (2 - share/system)
+		df += share / system
 	}
 	return sse, df * s.rows
 }
 
+// measure sums the energies of a group's rows, which the rotation takes to the spectrum's coordinates.
+func (s *spectrum) measure(ctx context.Context, p *problem, g *group, rotation design) error {
+	s.energies, s.rows = make([]float64, p.size), float64(len(g.rows))
+	var products, rotated array.Matrix
+	for rows := range slices.Chunk(g.rows, 1+(1<<15)/p.size) {
+		products.Resize(len(rows), p.size)
+		for i, row := range rows {
+			copy(products.Row(i), p.products.Row(row))
+			s.squares += p.squares[row]
+		}
+		if err := rotation.Apply(ctx, rotated.Resize(len(rows), p.size), products); err != nil {
+			return err
+		}
+		for i := range rows {
+			for k, z := range rotated.Row(i) {
+				s.energies[k] += z * z
+			}
+		}
+	}
+	return nil
+}
+
+func denseRows(m array.Matrix) band.Rows {
+	return band.Rows{Cols: m.Cols, First: make([]int, m.Rows), Runs: m}
+}
+
 // diagonalise replaces by their spectra the groups that would cost more to solve for each trial.
 func (j *judge) diagonalise(ctx context.Context) error {
-	limits := j.ranges[0]
-	if decades(limits) > 16 { // more than one pivot can resolve
-		return nil
+	if slices.ContainsFunc(j.ranges, func(limits [2]float64) bool { return !(decades(limits) <= 16) }) {
+		return nil // more than one pivot can resolve
 	}
 	spectra := make([]*spectrum, len(j.groups))
-	err := parallel.ForWith(ctx, len(j.groups), j.newWorkspace, func(w *workspace, i int) (err error) {
-		if g := &j.groups[i]; j.worthDiagonalising(g) {
-			spectra[i], err = j.spectrumOf(ctx, w, g, math.Sqrt(limits[0])*math.Sqrt(limits[1]))
+	err := j.eachGroup(ctx, j.groups, func(w *workspace, i int) (err error) {
+		switch g := &j.groups[i]; {
+		case j.approximate == nil && j.worthDiagonalising(g):
+			spectra[i], err = j.spectrumOf(ctx, w, g)
+		case j.approximate != nil && len(g.missing) == 0:
+			spectra[i], err = j.approximate(ctx, g)
 		}
 		return err
 	})
@@ -67,8 +104,8 @@ func (p *problem) worthDiagonalising(g *group) bool {
 }
 
 // spectrumOf returns nil if the group's fit is not determined.
-func (p *problem) spectrumOf(ctx context.Context, w *workspace, g *group, pivot float64) (*spectrum, error) {
-	if df, err := p.prepare(ctx, w, g, p.design(g), []float64{pivot}); err != nil || math.IsNaN(df) {
+func (p *problem) spectrumOf(ctx context.Context, w *workspace, g *group) (*spectrum, error) {
+	if df, err := p.prepare(ctx, w, g, p.design(w, g), []float64{p.pivot(0)}); err != nil || math.IsNaN(df) {
 		return nil, err
 	}
 	whitener := linalg.Identity(p.size) // becomes the transpose of the inverse Cholesky factor
@@ -84,24 +121,16 @@ func (p *problem) spectrumOf(ctx context.Context, w *workspace, g *group, pivot 
 	if err != nil {
 		return nil, err
 	}
-	rotation, err := linalg.MulT(ctx, whitener, eigen.Vectors)
-	s := &spectrum{pivot: pivot, shares: eigen.Values, energies: make([]float64, p.size), rows: float64(len(g.rows))}
+	rotation, err := linalg.MulT(ctx, eigen.Vectors, whitener)
+	if err != nil {
+		return nil, err
+	}
+	s := &spectrum{shares: eigen.Values, roughness: [][]float64{make([]float64, p.size)}}
 	for k, share := range s.shares {
 		s.shares[k] = min(max(share, 0), 1)
+		s.roughness[0][k] = (1 - s.shares[k]) / p.pivot(0)
 	}
-	const batch = 512
-	for lo := 0; lo < len(g.rows) && err == nil; lo += batch {
-		rows := g.rows[lo:min(lo+batch, len(g.rows))]
-		var rotated array.Matrix
-		rotated, err = linalg.Mul(ctx, p.products.Pick(rows), rotation)
-		for i := range rotated.Rows {
-			s.squares += p.squares[rows[i]]
-			for k, z := range rotated.Row(i) {
-				s.energies[k] += z * z
-			}
-		}
-	}
-	return s, err
+	return s, s.measure(ctx, p, g, denseRows(rotation))
 }
 
 func whitenRows(ctx context.Context, f *band.Factor, matrices ...array.Matrix) error {

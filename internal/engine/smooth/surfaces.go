@@ -19,7 +19,7 @@ type plane struct {
 	roughness []band.Symmetric
 }
 
-func (p *plane) design(*group) design { return p.basis }
+func (p *plane) design(*workspace, *group) design { return p.basis }
 
 func (p *plane) factor(ctx context.Context, w *workspace, g *group, _ design, penalties []float64) (scale float64, err error) {
 	copy(w.cross.Upper.Data, p.cross.Upper.Data)

@@ -17,11 +17,15 @@ func OnTensor(ctx context.Context, x *dataset.Dataset, bases [2]basis.Basis, ord
 	t := newTensor(bases, x.Axes, [2]int{})
 	p := &problem{x: x, groups: groupRows(x, nil), size: bases[0].Size * bases[1].Size}
 	p.width = tensorWidth(bases[0].Width(), bases[1].Width(), bases[1].Size)
-	product := func(first, last band.Rows) band.Symmetric { return first.Cross().Kronecker(last.Cross(), p.width) }
-	surface := &plane{basis: t, cross: product(t.first, t.last), roughness: []band.Symmetric{
-		product(bases[0].Root(orders[0]), bases[1].Root(0)),
-		product(bases[0].Root(0), bases[1].Root(orders[1])),
+	var m [2]marginal
+	for axis, design := range []band.Rows{t.first, t.last} {
+		m[axis] = marginal{design.Cross(), bases[axis].Root(orders[axis]).Cross(), bases[axis].Root(0).Cross()}
+	}
+	surface := &plane{basis: t, cross: m[0].cross.Kronecker(m[1].cross, p.width), roughness: []band.Symmetric{
+		m[0].roughness.Kronecker(m[1].gram, p.width),
+		m[0].gram.Kronecker(m[1].roughness, p.width),
 	}}
+	p.approximate = func(ctx context.Context, g *group) (*spectrum, error) { return p.kroneckerSpectrum(ctx, g, m) }
 	p.space = surface
 	spans := [2]float64{bases[0].Domain[1] - bases[0].Domain[0], bases[1].Domain[1] - bases[1].Domain[0]}
 	for axis, r := range surface.roughness {
