@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/loeve-fda/loeve/internal/array"
-	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // ErrSingular says that a matrix is not positive definite to working precision. Callers turn it
@@ -29,11 +28,14 @@ func NewCholesky(ctx context.Context, a array.Matrix) (Cholesky, error) {
 func CholeskyInPlace(ctx context.Context, a array.Matrix) (Cholesky, error) {
 	c := Cholesky{L: a}
 	for i := range a.Rows {
-		if i%64 == 63 && ctx.Err() != nil {
-			return Cholesky{}, ctx.Err()
+		solved := i / panelRows * panelRows
+		if i == solved && i > 0 { // the columns before a panel of rows are solved for all of it at once
+			if err := c.substitute(ctx, Of(a).Rows(i, min(i+panelRows, a.Rows)).Cols(0, i), forward); err != nil {
+				return Cholesky{}, err
+			}
 		}
 		row := a.Row(i)
-		c.Forward(row[:i])
+		c.forwardFrom(solved, row[:i])
 		pivot := row[i] - Dot(row[:i], row)
 		if !(pivot > 4*float64(a.Rows)*epsilon*row[i]) {
 			return Cholesky{}, ErrSingular
@@ -47,8 +49,10 @@ func CholeskyInPlace(ctx context.Context, a array.Matrix) (Cholesky, error) {
 const epsilon = 0x1p-52
 
 // Forward overwrites b with L⁻¹ b.
-func (c Cholesky) Forward(b []float64) {
-	for i := range b {
+func (c Cholesky) Forward(b []float64) { c.forwardFrom(0, b) }
+
+func (c Cholesky) forwardFrom(first int, b []float64) {
+	for i := first; i < len(b); i++ {
 		row := c.L.Row(i)
 		b[i] = (b[i] - Dot(row[:i], b)) / row[i]
 	}
@@ -71,17 +75,17 @@ func (c Cholesky) Solve(b []float64) {
 
 // ForwardRows applies [Cholesky.Forward] to each row of b.
 func (c Cholesky) ForwardRows(ctx context.Context, b array.Matrix) error {
-	return eachRow(ctx, b, c.Forward)
+	return c.substitute(ctx, Of(b), forward)
 }
 
 // BackwardRows applies [Cholesky.Backward] to each row of b.
 func (c Cholesky) BackwardRows(ctx context.Context, b array.Matrix) error {
-	return eachRow(ctx, b, c.Backward)
+	return c.substitute(ctx, Of(b), backward)
 }
 
 // SolveRows applies [Cholesky.Solve] to each row of b.
 func (c Cholesky) SolveRows(ctx context.Context, b array.Matrix) error {
-	return eachRow(ctx, b, c.Solve)
+	return c.substitute(ctx, Of(b), forward|backward)
 }
 
 // Inverse returns a⁻¹, exactly symmetric.
@@ -116,13 +120,4 @@ func GeneralEigen(ctx context.Context, a array.Matrix, b Cholesky, k int) (Eigen
 		return Eigen{}, err
 	}
 	return e, b.BackwardRows(ctx, e.Vectors)
-}
-
-func eachRow(ctx context.Context, b array.Matrix, solve func([]float64)) error {
-	return parallel.Chunks(ctx, b.Rows, 1+(1<<18)/(1+b.Cols*b.Cols), func(lo, hi int) error {
-		for i := lo; i < hi; i++ {
-			solve(b.Row(i))
-		}
-		return nil
-	})
 }

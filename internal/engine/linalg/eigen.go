@@ -36,8 +36,10 @@ func EigenSym(ctx context.Context, a array.Matrix) (Eigen, error) { return TopEi
 
 // TopEigen returns the k largest eigenvalues of a symmetric matrix, with their vectors.
 func TopEigen(ctx context.Context, a array.Matrix, k int) (Eigen, error) {
-	if e, converged, err := matrixOperator(Of(a)).krylov(ctx, Keep{Most: k}); err != nil || converged && len(e.Values) == k {
-		return e, err
+	if op, keep := matrixOperator(Of(a)), (Keep{Most: k}); op.passes(keep) > 0 {
+		if e, _, converged, err := op.krylov(ctx, keep); err != nil || converged && len(e.Values) == k {
+			return e, err
+		}
 	}
 	s := borrowSolver()
 	defer s.release()

@@ -204,8 +204,8 @@ func TestEigenRefusals(t *testing.T) {
 // either side, and the Krylov iteration on either side with its fall-back.
 func TestPrincipalAxesOfKnownSpectra(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
-	for _, shape := range [][2]int{{40, 30}, {30, 70}, {800, 770}, {770, 800}} {
-		n := min(shape[0], shape[1], 120)
+	for _, shape := range [][2]int{{40, 30}, {30, 70}, {640, 600}, {600, 640}} {
+		n := min(shape[0], shape[1], 60)
 		left, right := orthonormalRows(random, n, shape[0]), orthonormalRows(random, n, shape[1])
 		for _, name := range []string{"decaying", "graded", "flat", "repeated", "rank two", "zero"} {
 			want := spectrumOf(name, n)
@@ -222,6 +222,27 @@ func TestPrincipalAxesOfKnownSpectra(t *testing.T) {
 			}
 		}
 	}
+}
+
+// The largest direction lies in one row alone, which the sample that starts the iteration skips.
+func TestPrincipalAxesFindWhatASampleOfRowsLacks(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	const rows, cols = 1700, 520
+	a := Of(noise(random, rows, cols)).ScaleCols(append(spectrumOf("decaying", cols-1), 0)).Matrix()
+	clear(a.Row(100))
+	a.Set(100, cols-1, 90)
+	gram := must(Gram(t.Context(), a))
+	want := must(EigenValues(t.Context(), gram))[:4]
+	onEveryKernel(t, func(t *testing.T, _ *rand.Rand) {
+		for _, view := range []View{Of(a), Of(a.Transpose()).T()} {
+			e, trace, converged, err := gramOperator(view).krylov(t.Context(), Keep{Most: 4})
+			if !converged {
+				t.Fatalf("did not converge, with the error %v", err)
+			}
+			expectEigenpairs(t, "axes", gram, e, want, 1e-12*want[0])
+			expectNear(t, "trace", []float64{trace}, []float64{Trace(gram)}, 1e-12*want[0])
+		}
+	})
 }
 
 func BenchmarkEigen(b *testing.B) {

@@ -36,7 +36,7 @@ func TestCholeskySolves(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for _, n := range []int{1, 7, 33, 150} {
 		want := spectrumOf("flat", n)
-		a, x := withSpectrum(random, want), noise(random, 40, n)
+		a, x := withSpectrum(random, want), noise(random, 101, n)
 		c, b := must(NewCholesky(t.Context(), a)), must(Mul(t.Context(), x, a))
 		expectNear(t, "L L'", must(MulT(t.Context(), c.L, c.L)).Data, a.Data, 1e-14)
 		one := slices.Clone(b.Row(0))

@@ -114,14 +114,14 @@ func (p product) splitSums(ctx context.Context, depth, parts int) error {
 	}
 	p.applyBeta()
 	for i := range rows {
-		Axpy(p.alpha, sums[i*cols:][:cols], p.c.data[i*p.c.stride:])
+		Axpy(p.alpha, sums[i*cols:][:cols], p.c.row(i))
 	}
 	return nil
 }
 
 func (p *product) applyBeta() {
 	for i := 0; i < p.c.rows && p.beta != 1; i++ {
-		scaleOrClear(p.beta, p.c.data[i*p.c.stride:][:p.c.cols])
+		scaleOrClear(p.beta, p.c.row(i))
 	}
 }
 
@@ -198,7 +198,11 @@ func (p *product) addTiles(t *tile, a, b *View, top int) {
 		}
 		for ; j < b.cols; j += width {
 			t.b, t.c, t.cols = b.data[j:], p.c.data[(top+i)*t.cStride+j:], min(width, b.cols-j)
+			if t.aheadStep == 0 {
+				t.ahead = t.b
+			}
 			multiplyTile(t)
+			t.ahead = t.ahead[min(len(t.ahead)-1, t.aheadStep*t.depth/8):]
 		}
 	}
 }

@@ -87,6 +87,11 @@ type tile struct {
 	rows, cols, depth      int
 	alpha                  float64
 	add                    bool
+
+	// Each of the depth steps asks the cache for memory that will be needed later: first at ahead,
+	// and then aheadStep bytes further each time. The arithmetic hides the wait.
+	ahead     []float64
+	aheadStep int
 }
 
 func multiplyTileGo(t *tile) {

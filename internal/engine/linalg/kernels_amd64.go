@@ -54,11 +54,12 @@ func addDifference(sums, x, y []float64) {
 
 func copyBlock(dst []float64, stride int, v *View) {
 	_ = dst[(v.rows-1)*stride+v.cols-1]
+	ahead := v.stride * min(8, 1+512/v.cols) // the hardware does not foresee the jump to a later row
 	switch instructions {
 	case avx512:
-		copyBlockAVX512(&dst[0], stride, v)
+		copyBlockAVX512(&dst[0], stride, v, ahead)
 	case avx2:
-		copyBlockAVX2(&dst[0], stride, v)
+		copyBlockAVX2(&dst[0], stride, v, ahead)
 	default:
 		copyBlockGo(dst, stride, v)
 	}
@@ -155,10 +156,10 @@ func addDifferenceAVX512(sums, x, y *float64, n int)
 func addDifferenceAVX2(sums, x, y *float64, n int)
 
 //go:noescape
-func copyBlockAVX512(dst *float64, stride int, v *View)
+func copyBlockAVX512(dst *float64, stride int, v *View, ahead int)
 
 //go:noescape
-func copyBlockAVX2(dst *float64, stride int, v *View)
+func copyBlockAVX2(dst *float64, stride int, v *View, ahead int)
 
 //go:noescape
 func multiplyTileAVX512(t *tile)

@@ -3,120 +3,41 @@ package linalg
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
-	"github.com/loeve-fda/loeve/internal/parallel"
 )
-
-// operator is a symmetric matrix, known by its products with blocks of vectors.
-type operator struct {
-	a     View
-	gram  bool // the matrix is a' a, not a
-	order int
-	trace float64 // of a' a, known after the first product
-}
-
-func matrixOperator(a View) *operator { return &operator{a: a, order: a.rows, trace: a.trace()} }
-
-func gramOperator(a View) *operator {
-	_, cols := a.Dims()
-	return &operator{a: a, gram: true, order: cols}
-}
-
-// blockSize returns how many vectors are multiplied at once. A block as large as the number of
-// eigenpairs finds every copy of a repeated eigenvalue.
-func (keep Keep) blockSize() int {
-	if keep.Share > 0 {
-		return 2 * widestVector
-	}
-	return roundUp(keep.Most+2, widestVector)
-}
-
-// passes returns how many products the iteration may spend before the direct route would have been
-// cheaper, or 0 if they are too few to try. Costs are in multiplications at the speed of [Gemm].
-func (op *operator) passes(keep Keep) int {
-	const fewest = 8
-	rows, _ := op.a.Dims()
-	n, block := float64(op.order), float64(keep.blockSize())
-	direct, pass := 2*n*n*n, 2*n*n*block
-	if op.gram {
-		direct, pass = float64(rows)*n*n/2, 3*float64(rows)*n*block
-	}
-	if passes := int(min(direct/pass, n/3/block)); passes >= fewest {
-		return passes
-	}
-	return 0
-}
-
-// apply fills out with the product of the matrix and each row of v.
-func (op *operator) apply(ctx context.Context, v, out array.Matrix) error {
-	if !op.gram {
-		return Gemm(ctx, 1, Of(v), op.a, 0, out)
-	}
-	// Each few rows of a serve both products while they are in cache, so a is read once.
-	rows, _ := op.a.Dims()
-	columns, size, band := v.Transpose(), len(v.Data), max(32, roundUp(blockValues/op.order, widestVector))
-	sums, err := parallel.Sum(ctx, rows, roundUp(1+rows/mostSplits, band), size+1, func(lo, hi int, sums []float64) {
-		memory := packings.Get().(*packing)
-		defer packings.Put(memory)
-		for ; lo < hi && ctx.Err() == nil; lo += band {
-			piece := op.a.Rows(lo, min(lo+band, hi))
-			piece = piece.packedAsStored(&memory.a)
-			if op.trace == 0 {
-				sums[size] += piece.sumSquares()
-			}
-			height, _ := piece.Dims()
-			along := strided(resize(&memory.b, height*v.Rows), height, v.Rows, v.Rows)
-			multiplyPlain(piece, Of(columns), along, false)
-			multiplyPlain(piece.T(), along, strided(sums, op.order, v.Rows, v.Rows), true)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	op.trace += sums[size]
-	transpose(out.Data, out.Cols, sums, v.Rows, op.order, v.Rows)
-	return nil
-}
-
-// multiplyPlain sets c to a b, or adds that, for plain blocks in cache and a b of whole vectors.
-func multiplyPlain(a, b, c View, add bool) {
-	p := product{c: c}
-	p.addTiles(&tile{bStride: b.stride, cStride: c.stride, depth: b.rows, alpha: 1, add: add}, &a, &b, 0)
-}
 
 // krylov looks for the leading eigenpairs by the block Lanczos method with full
 // reorthogonalisation (Golub and Underwood 1977). It gives up as soon as the residuals fall too
 // slowly to reach rounding in time, as they do on a flat spectrum.
-func (op *operator) krylov(ctx context.Context, keep Keep) (e Eigen, converged bool, err error) {
-	passes, block := op.passes(keep), keep.blockSize()
-	if passes == 0 {
-		return e, false, nil
+func (op operator) krylov(ctx context.Context, keep Keep) (e Eigen, trace float64, converged bool, err error) {
+	passes := op.passes(keep)
+	start, promising, err := op.startingBlock(ctx, keep)
+	if !promising || err != nil {
+		return e, 0, false, err
 	}
-	space := krylovSpace{basis: array.New(0, op.order), images: array.New(0, op.order)}
-	previous := math.Inf(1)
+	space, previous := krylovSpace{start: start}, math.Inf(1)
 	for pass := 1; pass <= passes; pass++ {
-		if grown, err := space.grow(ctx, op, block); !grown || err != nil {
-			return e, false, err
+		if grown, err := space.grow(ctx, &op); !grown || err != nil {
+			return e, 0, false, err
 		}
-		ritz, residuals, err := space.ritzPairs(ctx, block)
+		ritz, residuals, err := space.ritzPairs(ctx)
 		if err != nil {
-			return e, false, err
+			return e, 0, false, err
 		}
 		k, settled := keep.count(ritz.Values, op.trace)
 		checked := k
 		if k == Rank(ritz.Values) { // the first that is dropped as zero must be shown to be so
-			checked = min(k+1, block)
+			checked = min(k+1, start.Rows)
 		}
 		excess := math.Inf(-1) // the logarithm of the worst residual over its tolerance
 		for i, residual := range residuals[:checked] {
 			excess = max(excess, math.Log(residual/(1e-12*math.Abs(ritz.Values[i])+1e-14*ritz.Values[0])))
 		}
 		if settled && excess <= 0 {
-			return Eigen{ritz.Values[:k:k], ritz.Vectors.Slice(0, k)}, true, nil
+			return Eigen{ritz.Values[:k:k], ritz.Vectors.Slice(0, k)}, op.trace, true, nil
 		}
 		const speedUp = 2 // later passes gain more than early ones
 		if pass >= 3 && (!settled || !(excess < speedUp*(previous-excess)*float64(passes-pass))) {
@@ -124,26 +45,55 @@ func (op *operator) krylov(ctx context.Context, keep Keep) (e Eigen, converged b
 		}
 		previous = excess
 	}
-	return e, false, nil
+	return e, 0, false, nil
+}
+
+// startingBlock returns noise. For data, it adds the rough answer that a sample of the rows gives,
+// which also tells at little cost whether the spectrum is too flat to go on. The noise stays, so
+// that a direction which the sample lacks is still found.
+func (op operator) startingBlock(ctx context.Context, keep Keep) (start array.Matrix, promising bool, err error) {
+	const sampleEvery, samplePasses, flat = 12, 3, 0.85
+	start = array.New(keep.blockSize(), op.order)
+	fillNoise(start.Data, 0)
+	if rows, _ := op.a.Dims(); op.every == 0 || rows < 16*sampleEvery*start.Rows {
+		return start, true, nil
+	}
+	op.every = sampleEvery
+	space := krylovSpace{start: start}
+	for range samplePasses {
+		if grown, err := space.grow(ctx, &op); !grown || err != nil {
+			return start, false, err
+		}
+	}
+	rough, _, err := space.ritzPairs(ctx)
+	if err != nil {
+		return start, false, err
+	}
+	Axpy(1e-2/math.Sqrt(float64(op.order)), start.Data, rough.Vectors.Data)
+	k, settled := keep.count(rough.Values, op.trace)
+	return rough.Vectors, settled && (k == 0 || rough.Values[start.Rows-1] < flat*rough.Values[k-1]), nil
 }
 
 // krylovSpace holds an orthonormal basis, one vector a row, and the operator's product with each.
 type krylovSpace struct {
+	start         array.Matrix
 	basis, images array.Matrix
 	projected     array.Matrix // the upper triangle of basis images'
 	solver        Solver
 }
 
-// grow adds a block to the space: noise at first, and then what is new in the latest images.
-func (s *krylovSpace) grow(ctx context.Context, op *operator, block int) (grown bool, err error) {
-	old := s.basis.Rows
+// grow adds a block to the space: the start at first, and then what is new in the latest images.
+func (s *krylovSpace) grow(ctx context.Context, op *operator) (grown bool, err error) {
+	old, block := s.basis.Rows, s.start.Rows
 	for _, m := range []*array.Matrix{&s.basis, &s.images} {
-		m.Rows += block
-		m.Data = slices.Grow(m.Data, block*m.Cols)[:m.Rows*m.Cols]
+		if len(m.Data) == cap(m.Data) {
+			m.Data = append(make([]float64, 0, max(2*old, 4*block)*op.order), m.Data...)
+		}
+		m.Rows, m.Cols, m.Data = old+block, op.order, m.Data[:(old+block)*op.order]
 	}
 	added, images := s.basis.Slice(old, old+block), s.images.Slice(old, old+block)
 	if old == 0 {
-		fillNoise(added.Data, 0)
+		copy(added.Data, s.start.Data)
 	} else {
 		copy(added.Data, s.images.Slice(old-block, old).Data)
 	}
@@ -161,8 +111,9 @@ func (s *krylovSpace) grow(ctx context.Context, op *operator, block int) (grown 
 	return true, (&product{alpha: 1, a: Of(s.basis), b: Of(images).T(), c: Of(projected).Cols(old, old+block)}).run(ctx)
 }
 
-// ritzPairs returns the best k eigenpairs in the space, and the norms of their residuals.
-func (s *krylovSpace) ritzPairs(ctx context.Context, k int) (Eigen, []float64, error) {
+// ritzPairs returns a block of the best eigenpairs in the space, and the norms of their residuals.
+func (s *krylovSpace) ritzPairs(ctx context.Context) (Eigen, []float64, error) {
+	k := s.start.Rows
 	small, err := s.solver.Top(ctx, s.projected, k)
 	if err != nil {
 		return Eigen{}, nil, err

@@ -67,8 +67,8 @@ func PrincipalAxes(ctx context.Context, a View, keep Keep) (e Eigen, trace float
 
 func tallAxes(ctx context.Context, a View, keep Keep) (Eigen, float64, error) {
 	if op := gramOperator(a); op.passes(keep) > 0 {
-		if e, converged, err := op.krylov(ctx, keep); converged || err != nil {
-			return e, op.trace, err
+		if e, trace, converged, err := op.krylov(ctx, keep); converged || err != nil {
+			return e, trace, err
 		}
 	}
 	s := borrowSolver()
@@ -92,8 +92,8 @@ func (s *Solver) solveSquare(ctx context.Context, square View, keep Keep) (Eigen
 	op := matrixOperator(square)
 	if op.passes(keep) > 0 {
 		mirror(&square)
-		if e, converged, err := op.krylov(ctx, keep); converged || err != nil {
-			return e, op.trace, err
+		if e, trace, converged, err := op.krylov(ctx, keep); converged || err != nil {
+			return e, trace, err
 		}
 	}
 	e, err := s.leading(ctx, square, op.trace, keep)

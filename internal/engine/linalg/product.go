@@ -42,18 +42,26 @@ func GramOf(ctx context.Context, a View) (array.Matrix, error) {
 
 // ColumnMeans returns the mean of the rows of x. It sums their differences from the first row, so a
 // large offset costs no digits and the mean of a constant column is exact.
-func ColumnMeans(ctx context.Context, x array.Matrix) ([]float64, error) {
+func ColumnMeans(ctx context.Context, x array.Matrix) (mean []float64, err error) {
 	const valuesPerTask = 1 << 17
-	first := x.Row(0)
-	mean, err := parallel.Sum(ctx, x.Rows, max(64, valuesPerTask/max(1, x.Cols)), x.Cols, func(lo, hi int, sums []float64) {
-		for i := lo; i < hi; i++ {
-			addDifference(sums, x.Row(i), first)
-		}
-	})
+	if len(x.Data) <= valuesPerTask {
+		mean = make([]float64, x.Cols)
+		addDifferences(mean, x, x.Row(0))
+	} else {
+		mean, err = parallel.Sum(ctx, x.Rows, max(64, valuesPerTask/x.Cols), x.Cols, func(lo, hi int, sums []float64) {
+			addDifferences(sums, x.Slice(lo, hi), x.Row(0))
+		})
+	}
 	for j := range mean {
-		mean[j] = first[j] + mean[j]/float64(x.Rows)
+		mean[j] = x.Data[j] + mean[j]/float64(x.Rows)
 	}
 	return mean, err
+}
+
+func addDifferences(sums []float64, x array.Matrix, first []float64) {
+	for i := range x.Rows {
+		addDifference(sums, x.Row(i), first)
+	}
 }
 
 // Covariance returns the covariance matrix of the columns of x around mean, with divisor n - 1.
@@ -99,8 +107,7 @@ func SumSquares(ctx context.Context, a View) (float64, error) {
 func (v View) sumSquares() float64 {
 	sum := 0.0
 	for i := range v.rows {
-		row := v.data[i*v.stride:][:v.cols]
-		sum += Dot(row, row)
+		sum += Dot(v.row(i), v.row(i))
 	}
 	return sum
 }

@@ -41,7 +41,7 @@ func (r *reduction) load(parts ...View) error {
 	var largest uint64
 	for _, part := range parts {
 		for i := range n {
-			for _, v := range part.data[i*part.stride:][i:n] {
+			for _, v := range part.row(i)[i:] {
 				largest = max(largest, math.Float64bits(v)<<1)
 			}
 		}
@@ -57,7 +57,7 @@ func (r *reduction) load(parts ...View) error {
 		a, width, sign := r.a[p*r.stride:], r.width(), float64(1-2*p)
 		for i := range n {
 			row := a[i*width:][:r.stride]
-			copy(row[i:], part.data[i*part.stride:][i:n])
+			copy(row[i:], part.row(i)[i:])
 			scale(1/r.unit, row[i:n])
 			clear(row[n:])
 			row[i] *= float64(1 - p)

@@ -6,7 +6,9 @@
 #define ADD1(a, c0, c1, c2) VBROADCASTSD a, BROADCAST; VFMADD231PD V12, BROADCAST, c0
 #define ADD2(a, c0, c1, c2) ADD1(a, c0, c1, c2); VFMADD231PD V13, BROADCAST, c1
 #define ADD3(a, c0, c1, c2) ADD2(a, c0, c1, c2); VFMADD231PD V14, BROADCAST, c2
-#define NEXT_STEP(loop) ADDQ BX, SI; ADDQ AX, DI; DECQ CX; JNZ loop
+#define NEXT_STEP(loop) \
+	PREFETCHT1 (R15); ADDQ tile_aheadStep(DX), R15; \
+	ADDQ BX, SI; ADDQ AX, DI; DECQ CX; JNZ loop
 
 // PUT writes alpha (V12) times an accumulator, added to what is there unless R9 is 0.
 #define PUT(c, offset) \
@@ -67,6 +69,7 @@ fetch:
 	MOVQ tile_bStride(DX), AX
 	SHLQ $3, AX
 	MOVQ tile_depth(DX), CX
+	MOVQ tile_ahead(DX), R15
 	EACH_ROW(CLEAR)
 	CMPQ tile_cols(DX), $LANES
 	JLE  one

@@ -97,8 +97,8 @@ one:
 	VZEROUPPER
 	RET
 
-// func(dst *float64, stride int, v *View)
-TEXT COPY_BLOCK(SB), NOSPLIT, $0-24
+// func(dst *float64, stride int, v *View, ahead int)
+TEXT COPY_BLOCK(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), DI
 	MOVQ stride+8(FP), R8
 	MOVQ v+16(FP), DX
@@ -123,8 +123,8 @@ row:
 	VBROADCASTSD (R12), V2
 	ADDQ  $8, R12
 	XORQ  BX, BX
-	LEAQ  (SI)(R9*8), AX
-	LEAQ  (AX)(R9*8), AX    // two rows on, which the hardware would not foresee
+	MOVQ  ahead+24(FP), AX
+	LEAQ  (SI)(AX*8), AX
 	JMP   more
 
 one:

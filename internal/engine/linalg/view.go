@@ -123,6 +123,9 @@ func (v *View) copyTo(dst []float64, stride int) {
 	}
 }
 
+// row returns stored row i, neither centred nor scaled.
+func (v *View) row(i int) []float64 { return v.data[i*v.stride:][:v.cols] }
+
 func (v *View) plain() bool { return v.center == nil && v.rowScale == nil && v.colScale == nil }
 
 // block returns rows top to bottom-1 and columns left to right-1 of the view.
