@@ -115,7 +115,7 @@ func (d Discriminant) posteriors(components int) func(scores []float64) array.Ma
 }
 
 // votes stores the share of each class among the neighbours.
-func votes(shares []float64, neighbours []int32, classOf []int) []float64 {
+func votes(shares []float64, neighbours []int32, classOf []int) {
 	clear(shares)
 	for _, row := range neighbours {
 		shares[classOf[row]]++
@@ -123,5 +123,4 @@ func votes(shares []float64, neighbours []int32, classOf []int) []float64 {
 	for g := range shares {
 		shares[g] /= float64(len(neighbours))
 	}
-	return shares
 }

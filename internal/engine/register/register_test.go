@@ -23,7 +23,8 @@ func job(params string, x *dataset.Dataset, others ...engine.Inputs) enginetest.
 }
 
 func peaks(t float64) float64 {
-	return math.Exp(-math.Pow((t-0.3)/0.13, 2)) + 0.7*math.Exp(-math.Pow((t-0.7)/0.13, 2))
+	first, second := (t-0.3)/0.13, (t-0.7)/0.13
+	return math.Exp(-first*first) + 0.7*math.Exp(-second*second)
 }
 
 // warped returns five curves whose warps are t + a t (1 − t), with a from −0.4 to 0.4, and those warps.
