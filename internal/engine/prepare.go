@@ -43,11 +43,14 @@ func prepare(ctx context.Context, roles []Role, request Request, frame *frame) (
 		in[role.Name] = d
 	}
 	if len(incomplete) > 0 {
-		var policy GapPolicy
-		if err := json.Unmarshal(request.Params, &policy); err != nil {
+		var given struct {
+			Gaps   string
+			Period float64 // need not be whole in an analysis whose rows are not in time order
+		}
+		if err := json.Unmarshal(request.Params, &given); err != nil {
 			return request, err
 		}
-		if err := complete(ctx, roles, incomplete, in, policy); err != nil {
+		if err := complete(ctx, roles, incomplete, in, GapPolicy{given.Gaps, int(given.Period)}); err != nil {
 			return request, err
 		}
 	}

@@ -85,6 +85,14 @@ func TestShiftsAroundAWholePeriod(t *testing.T) {
 	}
 }
 
+func TestAFractionalPeriodGoesWithGaps(t *testing.T) {
+	x, _ := warped()
+	x.Values.Set(1, 5, math.NaN())
+	if _, done := enginetest.Run[Result](t, job(`{"method": "shift", "period": 1.05}`, x)); !done.Warned("gaps_filled") {
+		t.Errorf("warnings = %v, want gaps_filled", done.Warnings)
+	}
+}
+
 func TestAFlatCurveIsLeftAlone(t *testing.T) {
 	x, _ := warped()
 	flat := curvetest.Sample(1, 80, func(int, float64) float64 { return 3 })
