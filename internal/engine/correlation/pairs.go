@@ -22,7 +22,7 @@ type study struct {
 	cross *crossfit.Products
 }
 
-// A problem is what some rows say about the weight functions, whatever the penalty.
+// A problem is what some rows say about the weight functions. If the penalty is yet to be chosen, it serves any.
 type problem struct {
 	means [2][]float64
 	axes  [2]crossfit.Axes // none for the method singular
@@ -50,7 +50,12 @@ func (s *study) problem(ctx context.Context, fold *folds.Fold) (p problem, err e
 	}
 	for i, side := range s.sides {
 		own, err := moments(side.products)
-		if err == nil {
+		if err != nil {
+			return p, err
+		}
+		if s.Penalty != nil {
+			p.axes[i], err = side.whitened(ctx, own.Covariance, s.Penalty.Pair()[i])
+		} else {
 			p.axes[i], err = side.Axes(ctx, own, 0)
 		}
 		if errors.Is(err, fpca.ErrNoVariation) || errors.Is(err, linalg.ErrSingular) {
@@ -72,8 +77,8 @@ func (s *study) problem(ctx context.Context, fold *folds.Fold) (p problem, err e
 func (s *study) solve(ctx context.Context, p problem, penalty [2]float64, k int) (found pairs, err error) {
 	var scales [2][]float64
 	for i, side := range s.sides {
-		if scales[i], err = side.scales(p.axes[i], penalty[i]); err != nil {
-			return found, err
+		if scales[i] = linalg.Sqrt(p.axes[i].Gains(penalty[i])); s.Method == "singular" {
+			scales[i] = linalg.Sqrt(side.Weights)
 		}
 	}
 	svd, err := linalg.TopSVD(ctx, linalg.Of(p.cross).ScaleRows(scales[0]).ScaleCols(scales[1]).Matrix(), min(k, p.cross.Rows, p.cross.Cols))
@@ -92,14 +97,32 @@ func (s *study) solve(ctx context.Context, p problem, penalty [2]float64, k int)
 	return found, nil
 }
 
-func (s *side) scales(axes crossfit.Axes, penalty float64) ([]float64, error) {
-	if axes.Variances == nil {
-		return linalg.Sqrt(s.Weights), nil
+// whitened returns functions that are orthonormal in one penalised variance, as axes with no more
+// penalty to add. They take a Cholesky factor, where axes for any penalty take all the eigenpairs.
+func (s *side) whitened(ctx context.Context, covariance array.Matrix, penalty float64) (crossfit.Axes, error) {
+	roots, size := linalg.Sqrt(s.Weights), s.Roughness
+	if size.Rows == 0 {
+		size = linalg.Identity(len(roots))
 	}
-	if !axes.Determined(penalty) || len(axes.Variances) < s.dimensions() && penalty <= 1e-13*axes.Variances[0] {
-		return nil, fault.Param("penalty", "is %v for %s, whose penalised variance is then singular, so that any samples would correlate perfectly: raise it, or leave it out", penalty, s.role)
+	penalised := linalg.Of(covariance).ScaleRows(roots).ScaleCols(roots).Matrix()
+	rounding := 1e-13 * linalg.Trace(penalised)
+	linalg.Axpy(penalty, size.Data, penalised.Data)
+	c, err := linalg.CholeskyInPlace(ctx, penalised)
+	singular := errors.Is(err, linalg.ErrSingular) || len(roots) < s.dimensions() && penalty <= rounding
+	for j := 0; err == nil && j < len(roots); j++ {
+		singular = singular || c.L.At(j, j) <= math.Sqrt(rounding)
 	}
-	return linalg.Sqrt(axes.Gains(penalty)), nil
+	if singular {
+		return crossfit.Axes{}, fault.Param("penalty", "is %v for %s, whose penalised variance is then singular, so that any samples would correlate perfectly: raise it, or leave it out", penalty, s.role)
+	} else if err != nil {
+		return crossfit.Axes{}, err
+	}
+	inverse := array.New(len(roots), len(roots))
+	for j, root := range roots {
+		inverse.Set(j, j, 1/root)
+	}
+	err = c.ForwardRows(ctx, inverse)
+	return crossfit.Axes{Functions: inverse.Transpose(), Variances: crossfit.Ones(len(roots)), Sizes: make([]float64, len(roots))}, err
 }
 
 // functions turns singular vectors into weight functions of unit norm.

@@ -4,6 +4,7 @@ package curveset
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/loeve-fda/loeve/internal/array"
@@ -38,11 +39,12 @@ func New(in engine.Inputs) (*dataset.Dataset, error) {
 	return in["new_x"], nil
 }
 
-// Distinct counts the different curves, but stops at limit.
+// Distinct counts the different curves, but stops at limit. A difference whose square could underflow is none.
 func Distinct(values array.Matrix, limit int) int {
+	equal := func(a, b float64) bool { return math.Abs(a-b) < 1e-120 }
 	var seen [][]float64
 	for i := 0; i < values.Rows && len(seen) < limit; i++ {
-		if !slices.ContainsFunc(seen, func(row []float64) bool { return slices.Equal(row, values.Row(i)) }) {
+		if !slices.ContainsFunc(seen, func(row []float64) bool { return slices.EqualFunc(row, values.Row(i), equal) }) {
 			seen = append(seen, values.Row(i))
 		}
 	}

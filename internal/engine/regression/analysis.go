@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 
+	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/curveset"
@@ -60,6 +61,9 @@ func (m *Model) result(ctx context.Context, estimates *Estimates, newX *dataset.
 	}
 	predictions, err := m.Predict(ctx, observations(newX))
 	r.Predictions = m.shaped(predictions)
+	if m.Family == "poisson" && array.CountMissing(predictions.Data) > 0 {
+		engine.Warn(ctx, "prediction_overflow", "#/inputs/new_x", "some predictions are null, being too large to hold: check that new_x is in the unit of x")
+	}
 	return r, err
 }
 

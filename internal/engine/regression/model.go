@@ -2,6 +2,7 @@ package regression
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -74,12 +75,14 @@ func (m *Model) linear(ctx context.Context, x array.Matrix) (array.Matrix, error
 	return out, m.addEffects(ctx, out, 1, f, 0)
 }
 
-// Predict returns the mean response for each row of predictors.
+// Predict returns the mean response for each row of predictors, or NaN where that overflows.
 func (m *Model) Predict(ctx context.Context, x array.Matrix) (array.Matrix, error) {
 	out, err := m.linear(ctx, x)
 	if f, generalized := families[m.Family]; generalized {
 		for i, eta := range out.Data {
-			out.Data[i] = f.mean(eta)
+			if out.Data[i] = f.mean(eta); math.IsInf(out.Data[i], 0) {
+				out.Data[i] = math.NaN()
+			}
 		}
 	}
 	return out, err

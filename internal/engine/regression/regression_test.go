@@ -172,6 +172,14 @@ func TestAnExactFitHasNoStandardErrors(t *testing.T) {
 	}
 }
 
+func TestACountTooLargeToHoldIsNull(t *testing.T) {
+	x := curvetest.Sample(4, 3, func(i int, _ float64) float64 { return float64(i) })
+	r, done := enginetest.Run[Result](t, job(x, enginetest.Series([]float64{1, 2, 4, 8}), curvetest.Units{Time: 1, Value: 500}.Apply(x), `{"family": "poisson"}`))
+	if got := flat(r.Predictions); math.Abs(got[0]-1) > 1e-9 || !math.IsNaN(got[3]) || !done.Warned("prediction_overflow") {
+		t.Errorf("predictions = %v and warnings = %v, want 1 first, and null for 2^1500", got, done.Warnings)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	x, y := curvetest.Walks(1, 6, 8), curvetest.Walks(2, 6, 8)
 	scalar := enginetest.Series([]float64{1, 2, 0, 4, -1, 3})
