@@ -42,8 +42,12 @@ func fitScoreModels(ctx context.Context, s *Summary, remainder array.Matrix, wei
 // warmup is the most differences that an automatic model takes.
 func (m *scoreModels) warmup() int { return 2 }
 
-// parameters counts a level or drift, and the terms of the leading score, whose errors are most of all.
-func (m *scoreModels) parameters() int { return 1 + m.Models[0].Order[0] + m.Models[0].Order[2] }
+// spent counts the level or drift, the choice of differences, and the terms of the leading score,
+// whose errors matter most. All of them describe persistence, so each costs an independent error.
+func (m *scoreModels) spent(overlap, rows float64) float64 {
+	order := m.Models[0].Order
+	return min(rows/2, overlap*float64(2+order[0]+order[2]))
+}
 
 // curves returns the one-step forecasts of history from a row on, and then the steps after it.
 func (m *scoreModels) curves(ctx context.Context, history array.Matrix, from, steps int) (array.Matrix, error) {

@@ -21,11 +21,12 @@ type autoregression struct {
 
 func (a autoregression) warmup() int { return lagcov.Reach(a.Lags) }
 
-func (a autoregression) parameters() int {
+// spent counts the slopes, and the level, which persistent errors pin down less.
+func (a autoregression) spent(overlap, _ float64) float64 {
 	if a.identity {
 		return 0
 	}
-	return 1 + a.Regressors
+	return float64(a.Regressors) + overlap
 }
 
 // addResponse adds Σₖ Aₖ past(k) to out, row by row. An empty past(k) counts as zero.

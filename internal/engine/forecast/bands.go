@@ -32,17 +32,15 @@ func (a application) bandWidths(ctx context.Context, errors, first array.Matrix,
 	widths := array.New(p.Horizon, errors.Cols)
 	measured := max(1, min(p.Horizon, errors.Rows/3))
 	rows := float64(a.Remainder.Rows - a.method.warmup())
-	fitted := float64(a.method.parameters() + a.Period - 1 + a.regressors.Cols)
+	spent := func(overlap float64) float64 {
+		return min(rows-1, a.method.spent(overlap, rows)+float64(a.Period-1+a.regressors.Cols))
+	}
 	c := critical{level: p.Level, wholeCurve: p.Band == simultaneous, seed: p.Seed}
 	err := a.method.propagate(ctx, errors, first, measured, func(step int, errors array.Matrix) error {
 		standard := standardise(errors, widths.Row(step-1))
-		overlap, k := persistence(standard, step), fitted
-		if a.method.parameters() > 0 {
-			k += overlap - 1 // errors that persist pin a level or a drift down less
-		}
-		k = min(k, rows-1)
-		value, err := c.value(ctx, standard, float64(errors.Rows)/overlap*(1-min(fitted, rows-1)/rows))
-		floats.Scale(value*math.Sqrt((rows+k)/(rows-k)), widths.Row(step-1))
+		overlap := persistence(standard, step)
+		value, err := c.value(ctx, standard, float64(errors.Rows)/overlap*(1-spent(1)/rows))
+		floats.Scale(value*math.Sqrt((rows+spent(overlap))/(rows-spent(overlap))), widths.Row(step-1))
 		return err
 	})
 	if measured < p.Horizon {

@@ -21,8 +21,8 @@ import (
 type forecaster interface {
 	// warmup is the number of first rows that have no forecast.
 	warmup() int
-	// parameters is the number of coefficients that were fitted for each value.
-	parameters() int
+	// spent is how many of the rows the fit used up, where overlap errors are worth one independent one.
+	spent(overlap, rows float64) float64
 	// predict forecasts each row of history from the given one on, from the rows before it.
 	predict(ctx context.Context, history array.Matrix, from int) (array.Matrix, error)
 	// ahead forecasts the rows after history.

@@ -73,9 +73,10 @@ func TestBandsCover(t *testing.T) {
 		memory float64
 		n      int
 	}{
-		{"auto", 0.7, 60}, {"auto", 0.7, 200}, {"auto", 0, 200}, {"auto", 1, 200},
+		{"auto", 0.7, 60}, {"auto", 0.7, 200}, {"auto", 0, 200}, {"auto", 1, 60}, {"auto", 1, 200},
 		{"far", 0.7, 60}, {"far", 0.7, 200}, {"far", 0.7, 1000}, {"var", 0.7, 60}, {"var", 0.7, 200},
-		{"arima", 0.7, 200}, {"arima", 1, 60}, {"naive", 1, 60}, {"mean", 0.7, 200},
+		{"arima", 0.7, 60}, {"arima", 0.7, 200}, {"arima", 1, 60}, {"arima", 1, 200},
+		{"naive", 1, 60}, {"mean", 0.7, 200},
 	} {
 		shares := coverage(t, lagtest.Process{Points: 24, Rank: 8, Memory: tc.memory}, tc.n, tc.method).Transpose().Pick([]int{0, 2, 9}).Transpose()
 		t.Logf("%+v at steps 1, 3 and 10: pointwise %.3f, simultaneous %.3f", tc, shares.Row(0), shares.Row(1))
