@@ -23,7 +23,9 @@ def arima(server: Server, length: int, step: int) -> Comparison:
     return Comparison(
         server.job("backtest", {"x": series(x)}, params, lambda r: r["series"][0]["forecasts"]),
         {
-            "statsmodels": python_peer(lambda: [ARIMA(x[:o], order=(2, 0, 0)).fit().forecast(HORIZON) for o in origins]),
+            "statsmodels": python_peer(
+                lambda: [ARIMA(x[:o], order=(2, 0, 0)).fit().forecast(HORIZON) for o in origins]
+            ),
             "R": r_peer("", in_r, x=x),
         },
         tolerance=1e-3,  # the optimisers' own

@@ -86,7 +86,9 @@ def periodogram(x: Floats, server: Server) -> Comparison:
         np.argpartition(power * (power == ndimage.maximum_filter1d(power, 3)), -5)
         return smoothed
 
-    in_r = f"apply(x, 1, function(v) spec.pgram(v, spans = {span}, taper = 0, fast = FALSE, plot = FALSE)$spec) / 2 / pi"
+    in_r = (
+        f"apply(x, 1, function(v) spec.pgram(v, spans = {span}, taper = 0, fast = FALSE, plot = FALSE)$spec) / 2 / pi"
+    )
     return Comparison(
         ours(server, "periodogram", x, lambda one: one["smoothed"]),
         {"SciPy": python_peer(peer), "R": r_peer("", in_r, x=x, tolerance=1e-2)},  # R treats frequency 0 otherwise

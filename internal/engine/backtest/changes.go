@@ -35,21 +35,24 @@ func newChanges(length, period, window int, size func(t int) float64) changes {
 	}
 	for lo := 0; lo < n; lo += c.block {
 		hi := min(lo+c.block, n)
-		for t := lo + 1; t < hi; t++ {
-			c.heads[t] = c.heads[t-1].plus(c.heads[t])
+		var head, tail changeSums
+		for t := lo; t < hi; t++ {
+			head = head.plus(c.heads[t])
+			c.heads[t] = head
 		}
-		for t := min(hi, len(c.tails)) - 2; t >= lo; t-- {
-			c.tails[t] = c.tails[t].plus(c.tails[t+1])
+		for t := min(hi, len(c.tails)) - 1; t >= lo; t-- {
+			tail = tail.plus(c.tails[t])
+			c.tails[t] = tail
 		}
 	}
 	return c
 }
 
 // within returns the means over the window from start to origin − 1, or NaN if it holds no change.
-func (c changes) within(start, origin int) (size, square float64) {
+func (c *changes) within(start, origin int) (size, square float64) {
 	var sums changeSums
 	if end := origin - c.period; end > start {
-		if sums = c.heads[end-1]; start%c.block > 0 {
+		if sums = c.heads[end-1]; start > 0 && start%c.block > 0 {
 			sums = sums.plus(c.tails[start])
 		}
 	}

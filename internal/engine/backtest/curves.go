@@ -23,7 +23,7 @@ func testCurves(ctx context.Context, in engine.Inputs, p Params) (*Scores, error
 	changes := newChanges(x.Rows(), p.Period, p.Window, func(at int) float64 {
 		return distance(weights, x.Values.Row(at+p.Period), x.Values.Row(at))
 	})
-	err := eachOrigin(ctx, t.origins, 1, func(ctx context.Context, i int) error {
+	err := eachOrigin(ctx, t.origins, func(ctx context.Context, i int) error {
 		start, origin := p.start(t.origins[i]), t.origins[i]
 		t.scales[i], _ = changes.within(start, origin)
 		seen, err := seenFrom(ctx, in, start, origin, p)
@@ -44,7 +44,7 @@ func testCurves(ctx context.Context, in engine.Inputs, p Params) (*Scores, error
 	if err != nil {
 		return nil, err
 	}
-	return new(t.scores(ctx)), nil
+	return new(t.scores(ctx)), ctx.Err()
 }
 
 func (p Params) curveParams() forecast.Params {
@@ -112,7 +112,7 @@ func distance(weights, a, b []float64) float64 {
 func shareInside(actual, lower, upper []float64) float64 {
 	var share mean
 	for j, v := range actual {
-		share.add(inside(v, lower[j], upper[j]))
+		share = share.with(inside(v, lower[j], upper[j]))
 	}
 	return share.value()
 }

@@ -42,7 +42,12 @@ func (s Schedule) origins(length int) []int {
 }
 
 // start returns the first position that is seen from an origin.
-func (s Schedule) start(origin int) int { return origin - min(origin, cmp.Or(s.Window, origin)) }
+func (s Schedule) start(origin int) int {
+	if s.Window == 0 {
+		return 0
+	}
+	return max(0, origin-s.Window)
+}
 
 // longest returns the most values that are seen from any origin.
 func (s Schedule) longest(length int) int {
@@ -58,31 +63,26 @@ func (s Schedule) check(length int) error {
 	return nil
 }
 
-// eachOrigin runs forecast for every origin, in parallel, so many to a task. A fault fails its own
-// origin alone, with a warning, and is returned only if every origin has one.
-func eachOrigin(ctx context.Context, origins []int, perTask int, forecast func(ctx context.Context, i int) error) error {
+// eachOrigin runs forecast for every origin, in parallel. A fault fails its own origin alone,
+// with a warning, and is returned only if every origin has one.
+func eachOrigin(ctx context.Context, origins []int, forecast func(ctx context.Context, i int) error) error {
 	var (
 		mu       sync.Mutex
 		failures int
 		earliest = len(origins)
 		reason   error
 	)
-	quiet, step := engine.Quiet(ctx), engine.Steps(ctx, (len(origins)+perTask-1)/perTask)
-	err := parallel.Chunks(ctx, len(origins), perTask, func(lo, hi int) error {
+	quiet, step := engine.Quiet(ctx), engine.Steps(ctx, len(origins))
+	err := parallel.For(ctx, len(origins), func(i int) error {
 		defer step()
-		for i := lo; i < hi; i++ {
-			err := forecast(quiet, i)
-			if err == nil {
-				continue
-			}
-			if fault.Explain(err) == nil {
-				return err
-			}
-			mu.Lock()
-			if failures++; i < earliest {
-				earliest, reason = i, inForecaster(err)
-			}
-			mu.Unlock()
+		err := forecast(quiet, i)
+		if fault.Explain(err) == nil {
+			return err
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		if failures++; i < earliest {
+			earliest, reason = i, inForecaster(err)
 		}
 		return nil
 	})

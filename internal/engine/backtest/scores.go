@@ -6,6 +6,7 @@ import (
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/stats"
 )
 
 // Scores are the errors from every origin, and their means at each lead.
@@ -45,59 +46,63 @@ func missing(rows, cols int) array.Matrix {
 
 // inside returns 1 if the actual value is within its limits and 0 if not, or NaN if any is missing.
 func inside(actual, lower, upper float64) float64 {
-	switch {
-	case math.IsNaN(actual + lower + upper):
-		return math.NaN()
-	case lower <= actual && actual <= upper:
-		return 1
+	if sum := actual + lower + upper; math.IsNaN(sum) {
+		return sum
 	}
-	return 0
+	return float64(1 - stats.Below(actual, lower) - stats.Below(upper, actual))
 }
 
 // mean averages the values that are not missing.
 type mean struct{ sum, count float64 }
 
-func (m *mean) add(v float64) {
-	if !math.IsNaN(v) {
-		m.sum, m.count = m.sum+v, m.count+1
+func (m mean) with(v float64) mean {
+	if math.IsNaN(v) {
+		return m
 	}
+	return mean{m.sum + v, m.count + 1}
 }
 
-func (m *mean) value() float64 { return m.sum / m.count }
+func (m mean) plus(other mean) mean { return mean{m.sum + other.sum, m.count + other.count} }
+
+func (m mean) value() float64 { return m.sum / m.count }
 
 type tally struct{ absolute, squared, scaled, covered mean }
 
-func (t *tally) add(miss, scaled, covered float64) {
-	t.absolute.add(miss)
-	t.squared.add(miss * miss)
-	t.scaled.add(scaled)
-	t.covered.add(covered)
+func (t tally) plus(other tally) tally {
+	return tally{t.absolute.plus(other.absolute), t.squared.plus(other.squared), t.scaled.plus(other.scaled), t.covered.plus(other.covered)}
 }
 
-func (t *tally) means() Overall {
+func (t tally) means() Overall {
 	return Overall{t.absolute.value(), math.Sqrt(t.squared.value()), t.scaled.value(), t.covered.value()}
 }
 
-// scores averages the trials. MASE divides each error by its origin's scale (Hyndman and Koehler 2006).
+// tally sums the trials at one lead. MASE divides each error by its origin's scale (Hyndman and Koehler 2006).
+func (t trials) tally(lead int) tally {
+	var absolute, squared, scaled, covered mean
+	errors, shares, at := t.errors.Data, t.covered.Data, lead
+	for _, scale := range t.scales {
+		if miss := errors[at]; !math.IsNaN(miss) {
+			miss = math.Abs(miss)
+			absolute, squared, covered = absolute.with(miss), squared.with(miss*miss), covered.with(shares[at])
+			if scale > 0 {
+				scaled = scaled.with(miss / scale)
+			}
+		}
+		at += t.errors.Cols
+	}
+	return tally{absolute, squared, scaled, covered}
+}
+
 func (t trials) scores(ctx context.Context) Scores {
 	var all tally
-	byLead := make([]tally, t.errors.Cols)
-	for i, scale := range t.scales {
-		if scale == 0 {
-			scale = math.NaN()
-		}
-		for h, miss := range t.errors.Row(i) {
-			miss = math.Abs(miss)
-			byLead[h].add(miss, miss/scale, t.covered.At(i, h))
-			all.add(miss, miss/scale, t.covered.At(i, h))
-		}
+	columns := array.New(4, t.errors.Cols)
+	s := Scores{Origins: t.origins, Errors: t.errors, MAE: columns.Row(0), RMSE: columns.Row(1), MASE: columns.Row(2), Coverage: columns.Row(3)}
+	for h := 0; h < t.errors.Cols && ctx.Err() == nil; h++ {
+		sums := t.tally(h)
+		m := sums.means()
+		s.MAE[h], s.RMSE[h], s.MASE[h], s.Coverage[h], all = m.MAE, m.RMSE, m.MASE, m.Coverage, all.plus(sums)
 	}
-	columns := array.New(4, len(byLead))
-	s := Scores{t.origins, t.errors, columns.Row(0), columns.Row(1), columns.Row(2), columns.Row(3), all.means()}
-	for h := range byLead {
-		m := byLead[h].means()
-		s.MAE[h], s.RMSE[h], s.MASE[h], s.Coverage[h] = m.MAE, m.RMSE, m.MASE, m.Coverage
-	}
+	s.Overall = all.means()
 	scored := int(all.absolute.count)
 	if scored < len(t.errors.Data) {
 		engine.Warn(ctx, "errors_missing", "#/inputs/x", "an error is null where the actual value or its forecast is missing, and the means leave it out")

@@ -13,6 +13,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/stats"
 	"github.com/loeve-fda/loeve/internal/engine/univariate"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // SeriesScores is the answer for one series.
@@ -37,7 +38,7 @@ func testSeries(ctx context.Context, x []float64, origins []int, covariates *dat
 	t := seriesTest{Params: p, trials: newTrials(origins, p.Horizon), x: x, forecasts: missing(len(origins), p.Horizon)}
 	t.changes = t.changesOver(p.Period)
 	for i, origin := range origins {
-		t.scales[i], _ = t.changes.within(p.start(origin), origin)
+		t.scales[i], _ = t.changes.within(t.start(origin), origin)
 	}
 	var err error
 	if model := p.Forecaster.model(p.Period); model != nil {
@@ -48,54 +49,61 @@ func testSeries(ctx context.Context, x []float64, origins []int, covariates *dat
 	if err != nil {
 		return nil, err
 	}
-	return &SeriesScores{t.scores(ctx), t.forecasts}, nil
+	return &SeriesScores{t.scores(ctx), t.forecasts}, ctx.Err()
 }
 
 func (t *seriesTest) changesOver(period int) changes {
 	return newChanges(len(t.x), period, t.Window, func(at int) float64 { return math.Abs(t.x[at+period] - t.x[at]) })
 }
 
-// record scores the forecast from origin i of the value h steps after the gap.
-func (t *seriesTest) record(i, h int, forecast, lower, upper float64) {
-	actual := t.x[t.origins[i]+t.Gap+h]
-	t.forecasts.Set(i, h, forecast)
-	t.errors.Set(i, h, actual-forecast)
-	t.covered.Set(i, h, inside(actual, lower, upper))
-}
-
 // runNaive repeats the latest value of each phase, as if every phase were a random walk.
 func (t *seriesTest) runNaive(ctx context.Context) error {
-	changes, z := t.changes, stats.Z(t.Level)
+	changes := t.changes
 	if t.Forecaster.Analysis == "naive" && t.Period > 1 {
 		changes = t.changesOver(1)
 	}
-	period := changes.period
-	// latest[t] is the last observed position of t's phase, up to t, or else is negative.
-	latest := make([]int, len(t.x))
-	for at, v := range t.x {
-		if latest[at] = at; math.IsNaN(v) {
-			if latest[at] = -1; at >= period {
-				latest[at] = latest[at-period]
-			}
-		}
+	latest, z := latestObserved(t.x, changes.period), stats.Z(t.Level)
+	back, widths := make([]int, t.Horizon), make([]float64, t.Horizon) // from the origin to each lead's phase; its margin in σ
+	for h := range back {
+		periods := (t.Gap+h)/changes.period + 1
+		back[h], widths[h] = periods*changes.period-t.Gap-h, z*math.Sqrt(float64(periods))
 	}
-	return eachOrigin(ctx, t.origins, 1+16384/t.Horizon, func(_ context.Context, i int) error {
-		origin := t.origins[i]
-		_, variance := changes.within(t.start(origin), origin)
-		for h := range t.Horizon {
-			periods := (t.Gap+h)/period + 1
-			if from := origin + t.Gap + h - periods*period; from >= 0 && latest[from] >= t.start(origin) {
-				forecast, margin := t.x[latest[from]], z*math.Sqrt(variance*float64(periods))
-				t.record(i, h, forecast, forecast-margin, forecast+margin)
+	return parallel.Chunks(ctx, len(t.origins), 1+65536/t.Horizon, func(lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			origin := t.origins[i]
+			start, actual := t.start(origin), t.x[origin+t.Gap:]
+			_, variance := changes.within(start, origin)
+			sigma, forecasts, errors, covered := math.Sqrt(variance), t.forecasts.Row(i), t.errors.Row(i), t.covered.Row(i)
+			for h, steps := range back {
+				if from := origin - steps; from >= 0 && latest[from] >= start {
+					forecast, margin := t.x[latest[from]], sigma*widths[h]
+					forecasts[h], errors[h], covered[h] = forecast, actual[h]-forecast, inside(actual[h], forecast-margin, forecast+margin)
+				}
 			}
 		}
 		return nil
 	})
 }
 
+// latestObserved returns, for each position, the last one up to it in its phase that is not a gap, or else -1.
+func latestObserved(x []float64, period int) []int {
+	latest := make([]int, len(x))
+	for t, v := range x {
+		switch {
+		case !math.IsNaN(v):
+			latest[t] = t
+		case t >= period:
+			latest[t] = latest[t-period]
+		default:
+			latest[t] = -1
+		}
+	}
+	return latest
+}
+
 func (t *seriesTest) runModel(ctx context.Context, m *model, covariates *dataset.Dataset) error {
 	var unconverged atomic.Int64
-	err := eachOrigin(ctx, t.origins, 1, func(ctx context.Context, i int) error {
+	err := eachOrigin(ctx, t.origins, func(ctx context.Context, i int) error {
 		start, origin := t.start(t.origins[i]), t.origins[i]
 		data := univariate.Data{X: t.x[start:origin:origin]}
 		if covariates != nil {
@@ -110,7 +118,10 @@ func (t *seriesTest) runModel(ctx context.Context, m *model, covariates *dataset
 		}
 		p, err := fitted.Forecast(ctx, data, t.leads(), t.Level)
 		for h := 0; h < t.Horizon && err == nil; h++ {
-			t.record(i, h, p.Forecast[t.Gap+h], p.Lower[t.Gap+h], p.Upper[t.Gap+h])
+			lead := t.Gap + h
+			t.forecasts.Set(i, h, p.Forecast[lead])
+			t.errors.Set(i, h, t.x[origin+lead]-p.Forecast[lead])
+			t.covered.Set(i, h, inside(t.x[origin+lead], p.Lower[lead], p.Upper[lead]))
 		}
 		return err
 	})

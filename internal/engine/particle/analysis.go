@@ -67,7 +67,7 @@ var Analysis = engine.Define(engine.Definition[Params, Results]{
 	Check: check,
 	Memory: func(in engine.Shapes, p Params) float64 {
 		rows, length := in.Size("x")
-		return engine.SeriesMemory(rows, 8*length, float64((4*batchSize(p.Particles)+3)*p.Particles))
+		return engine.SeriesMemory(rows, 8*length, float64((5*batchSize(p.Particles)+3)*p.Particles))
 	},
 	Run: func(ctx context.Context, in engine.Inputs, p Params) (Results, error) {
 		many, err := engine.EachSeries(ctx, in["x"], func(ctx context.Context, row int) (*Result, error) {

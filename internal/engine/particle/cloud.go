@@ -1,68 +1,73 @@
 package particle
 
 import (
+	"bytes"
 	"math"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/engine/stats"
 )
 
 // cloud holds the particles of one time. Their weights add up to total.
 type cloud struct {
 	states, weights []float64
 	total           float64
+	bins            []byte // room for each particle's place in a histogram
+}
+
+func newCloud(particles int) cloud {
+	return cloud{states: make([]float64, particles), weights: make([]float64, particles), bins: make([]byte, particles)}
 }
 
 // moments returns the weighted mean and standard deviation.
 func (c *cloud) moments() (mean, sd float64) {
 	mean = linalg.Dot(c.weights, c.states) / c.total
-	var squares float64
-	for i, w := range c.weights[:len(c.states)] {
-		d := c.states[i] - mean
-		squares += w * d * d
+	var even, odd float64 // two sums, so that each addition need not wait for the last
+	states, weights := c.states, c.weights[:len(c.states)]
+	for i := 1; i < len(states); i += 2 {
+		a, b := states[i-1]-mean, states[i]-mean
+		even, odd = even+weights[i-1]*a*a, odd+weights[i]*b*b
 	}
-	return mean, math.Sqrt(squares / c.total)
+	if last := len(states) - 1; last%2 == 0 {
+		even += weights[last] * (states[last] - mean) * (states[last] - mean)
+	}
+	return mean, math.Sqrt((even + odd) / c.total)
 }
 
 // quantiles returns the weighted quantiles at tail and 1 − tail. A histogram finds the bin that holds
 // each, and only the few particles in those bins are sorted.
 func (c *cloud) quantiles(tail, mean, sd float64) (lower, upper float64) {
-	const bins = 512
+	const bins = 256
 	reach := sd / math.Sqrt(tail) // by Chebyshev's inequality, neither is farther from the mean
 	if reach < 1e-300 {
 		return mean, mean
 	}
-	perUnit := bins / 2 / reach
-	binOf := func(a float64) int { return max(0, min(bins-1, int((a-mean)*perUnit+bins/2))) }
 	var histogram [bins]float64
-	for i, w := range c.weights[:len(c.states)] {
-		histogram[binOf(c.states[i])] += w
-	}
-	lowBin, lowRest := reaching(histogram[:], tail*c.total)
-	highBin, highRest := reaching(histogram[:], (1-tail)*c.total)
-	var low, high cloud
+	perUnit, weights, places := bins/2/reach, c.weights[:len(c.states)], c.bins[:len(c.states)]
 	for i, a := range c.states {
-		bin := binOf(a)
-		if bin == lowBin {
-			low.add(a, c.weights[i])
+		bin := int((a-mean)*perUnit + bins/2)
+		if uint(bin) >= bins {
+			bin = (bins - 1) * stats.Below(mean, a)
 		}
-		if bin == highBin {
-			high.add(a, c.weights[i])
-		}
+		places[i] = byte(bin)
+		histogram[byte(bin)] += weights[i]
 	}
-	return low.stateAt(lowRest), high.stateAt(highRest)
+	return c.stateAt(reaching(histogram[:], tail*c.total)), c.stateAt(reaching(histogram[:], (1-tail)*c.total))
 }
 
-func (c *cloud) add(state, weight float64) {
-	c.states, c.weights = append(c.states, state), append(c.weights, weight)
-}
-
-// stateAt sorts the particles, and returns the state at which their weights add up to mass.
-func (c *cloud) stateAt(mass float64) float64 {
-	stat.SortWeighted(c.states, c.weights)
-	i, _ := reaching(c.weights, mass)
-	return c.states[i]
+// stateAt returns the state at which the weights of a bin's particles, in order, add up to mass.
+func (c *cloud) stateAt(bin int, mass float64) float64 {
+	count := bytes.Count(c.bins, []byte{byte(bin)})
+	states, weights := make([]float64, count), make([]float64, count)
+	for k, i := 0, 0; k < count; k, i = k+1, i+1 {
+		i += bytes.IndexByte(c.bins[i:], byte(bin))
+		states[k], weights[k] = c.states[i], c.weights[i]
+	}
+	stat.SortWeighted(states, weights)
+	k, _ := reaching(weights, mass)
+	return states[k]
 }
 
 // reaching returns the place at which the weights add up to mass, or the last with any weight if

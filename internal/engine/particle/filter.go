@@ -69,7 +69,7 @@ func (f *filter) recycle(t int) error {
 	}
 	if t < len(f.x) {
 		if c.states == nil {
-			c.states, c.weights = make([]float64, f.Particles), make([]float64, f.Particles)
+			*c = newCloud(f.Particles)
 		}
 		random.New(f.Seed, 2*t).FillNormal(c.states)
 	}
@@ -114,17 +114,21 @@ func (f *filter) weigh(t int, c *cloud) error {
 	if !math.IsNaN(f.x[t]) {
 		common = f.density(f.logWeights, c.states, c.weights, f.x[t])
 	}
-	_, top := stats.Range(f.logWeights)
-	if !(math.Abs(top) < 1e290) {
-		return fault.Input("x", "has the value %v at position %d, which no particle can explain: check the model's parameters and the units of x", f.x[t], t)
+	// The last total nearly always keeps the weights in range, and saves a search for the greatest.
+	shift := f.logTotal
+	exponentials(c.weights, f.logWeights, 1, -shift)
+	if c.total = floats.Sum(c.weights); !(c.total > 1e-100 && c.total < 1e100) {
+		if _, shift = stats.Range(f.logWeights); !(math.Abs(shift) < 1e290) {
+			return fault.Input("x", "has the value %v at position %d, which no particle can explain: check the model's parameters and the units of x", f.x[t], t)
+		}
+		exponentials(c.weights, f.logWeights, 1, -shift)
+		c.total = floats.Sum(c.weights)
 	}
-	exponentials(c.weights, f.logWeights, 1, -top)
-	c.total = floats.Sum(c.weights)
-	logTotal := top + math.Log(c.total)
-	f.result.LogLikelihood += common + logTotal - f.logTotal
-	if f.logTotal = logTotal; math.Abs(top) > 1e3 { // far from 0, the logarithms would lose their digits
-		floats.AddConst(-top, f.logWeights)
-		f.logTotal = math.Log(c.total)
+	f.result.LogLikelihood += common + (shift - f.logTotal) + math.Log(c.total)
+	if math.Abs(shift) > 1e3 { // far from 0, the logarithms would lose their digits
+		floats.AddConst(-shift, f.logWeights)
+		shift = 0
 	}
+	f.logTotal = shift + math.Log(c.total)
 	return nil
 }

@@ -120,13 +120,13 @@ func TestExponentials(t *testing.T) {
 }
 
 func randomCloud(draws *random.Stream, skewed bool) *cloud {
-	c := &cloud{}
-	for range 10 + draws.IntN(2000) {
+	c := new(newCloud(10 + draws.IntN(2000)))
+	for i := range c.states {
 		a := math.Round(100*draws.NormFloat64()) / 100
 		if skewed {
 			a = math.Exp(a)
 		}
-		c.add(a, draws.ExpFloat64())
+		c.states[i], c.weights[i] = a, draws.ExpFloat64()
 	}
 	c.total = floats.Sum(c.weights)
 	return c
@@ -146,7 +146,7 @@ func TestSummaryAgreesWithSorting(t *testing.T) {
 }
 
 func TestResamplingIsSystematic(t *testing.T) {
-	c, got := &cloud{[]float64{1, 2, 3, 4, 5}, []float64{0, 5, 0.5, 3.5, 1}, 10}, make([]float64, 5)
+	c, got := &cloud{states: []float64{1, 2, 3, 4, 5}, weights: []float64{0, 5, 0.5, 3.5, 1}, total: 10}, make([]float64, 5)
 	for offset, want := range map[float64][]float64{0.1: {2, 2, 2, 4, 4}, 0.6: {2, 2, 3, 4, 5}} {
 		if c.resample(got, make([]int32, 6), offset); !slices.Equal(got, want) {
 			t.Errorf("offset %v: resampled %v, want %v", offset, got, want)
