@@ -29,12 +29,14 @@ func (c *canvas) put(at int, clock uint8, v float64, row int) bool {
 		c.Data[at], c.clocks[at] = v, 1+clock
 		return true
 	}
-	before, repeated := c.Data[at], true
+	before := c.Data[at]
 	if c.clocks[at] != 1+clock {
-		if before, repeated = c.second[at]; !repeated {
+		second, repeated := c.second[at]
+		if !repeated {
 			c.second[at] = v
 			return true
 		}
+		before = second
 	}
 	if before != v && (isValue(before) || isValue(v)) {
 		return false
@@ -76,4 +78,8 @@ func describeRow(place string, at any, ids names, row int) string {
 		return fmt.Sprintf("%s (%v)", place, at)
 	}
 	return fmt.Sprintf("%s (%s at %v)", place, fault.Quote(ids.list[ids.group(row)]), at)
+}
+
+func missingMatrix(rows, cols int) array.Matrix {
+	return array.Matrix{Rows: rows, Cols: cols, Data: array.Missing(rows * cols)}
 }

@@ -164,7 +164,8 @@ func TestNpy(t *testing.T) {
 func understated(t testing.TB) string {
 	t.Helper()
 	noise := make([]byte, 4000)
-	rand.NewChaCha8([32]byte{}).Read(noise)
+	_, err := rand.NewChaCha8([32]byte{}).Read(noise)
+	must(t, err)
 	file := []byte(parquetFile(t, []struct{ Text string }{{string(noise) + strings.Repeat(" ", 4000)}}, parquet.Compression(&parquet.Zstd)))
 	const zstdSignature, repeatZero = "\x28\xb5\x2f\xfd", "\x02\x00\x10\x00" // a block of 128 kB
 	copy(file[bytes.Index(file, []byte(zstdSignature)):], zstdSignature+"\x00\x58"+strings.Repeat(repeatZero, 990))

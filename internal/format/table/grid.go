@@ -102,10 +102,3 @@ func (r *reader) readGrid(f *family, place func(at int) string) (g grid, err err
 	}
 	return g, nil
 }
-
-// sortedOrder returns 0 to n-1, stably sorted.
-func sortedOrder(n int, compare func(a, b int) int) []int {
-	order := upTo(n)
-	slices.SortStableFunc(order, compare)
-	return order
-}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/loeve-fda/loeve/internal/dataset"
+	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/format/table/option"
 )
 
@@ -58,7 +59,11 @@ func (r *reader) chooseLayout(ro roles) (string, error) {
 	case len(where(r.columns, func(c *column) bool { return !c.counts })) == 1, datesAndNumbers(timed):
 		return "series", nil
 	}
-	return "", option.Choose("layout", fmt.Sprintf("it is not clear how columns %s hold the data", quoted(namesOf(r.columns))))
+	cause := fmt.Sprintf("it is not clear how columns %s hold the data", quoted(namesOf(r.columns)))
+	if len(timed.time) == 1 && timed.time[0].kind() == numbers && !timed.time[0].holdsDates() {
+		cause += fmt.Sprintf(" (column %s holds numbers, which are never taken for dates)", fault.Quote(timed.time[0].name))
+	}
+	return "", option.Choose("layout", cause)
 }
 
 // datesAndNumbers reports whether a table is dates and numbers, with no words before the numbers, where

@@ -21,10 +21,10 @@ func (r *reader) trimUnits(below []sheet.Row) {
 	r.body.Lo += n
 }
 
-// withoutUnitDashes empties the dashes that stand for no unit, and not for a missing value: those of a
-// row that has nothing in its first cell, or a word past it.
+// withoutUnitDashes removes the dashes that stand for no unit rather than for a missing value: those of
+// a row that has no id or time in its first cell, or has a word past it.
 func withoutUnitDashes(row sheet.Row) sheet.Row {
-	if len(row.Cells) > 1 && (row.Cells[0] == "" || slices.ContainsFunc(row.Cells[1:], isWord)) {
+	if len(row.Cells) > 1 && (row.Cells[0] == "" || row.Cells[0] == "-" || slices.ContainsFunc(row.Cells[1:], isWord)) {
 		row.Cells = slices.DeleteFunc(slices.Clone(row.Cells), func(text string) bool { return text == "-" })
 	}
 	return row
@@ -57,7 +57,7 @@ func isTotal(row sheet.Row) bool {
 }
 
 func (r *reader) isData(row sheet.Row) bool {
-	writtenEmpty := row.Quoted && extent(row) == 0
+	writtenEmpty := row.Quoted && len(row.Cells) == 1 && row.Cells[0] == ""
 	return writtenEmpty || holdsData(row) || slices.ContainsFunc(row.Cells, func(text string) bool { return text != "" && oneOf(text, r.opts.Missing) })
 }
 

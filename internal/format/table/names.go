@@ -33,18 +33,6 @@ func (n names) group(row int) int {
 // texts returns the text of each row, or nil if there is no column.
 func (n names) texts() []string { return pick(n.list, n.codes) }
 
-// pick returns the items at the given places, or nil if there are no items.
-func pick[T any, I int | int32](items []T, places []I) []T {
-	if items == nil {
-		return nil
-	}
-	picked := make([]T, len(places))
-	for i, place := range places {
-		picked[i] = items[place]
-	}
-	return picked
-}
-
 // loadNames reads ids or labels, joining several columns with "/".
 func (r *reader) loadNames(role string, columns []*column) (names, error) {
 	if len(columns) == 0 {
@@ -145,7 +133,8 @@ func (n names) renumbered() names {
 	return names{list, n.codes}
 }
 
-// settleCase asks about names that differ only in letter case, or merges them into the first.
+// settleCase asks about names that differ only in letter case, or merges them into the first. Two
+// encodings of one accent are merged unasked.
 func (r *reader) settleCase(n names) (names, error) {
 	if r.opts.Case != "" {
 		r.settle("case", r.opts.Case)
@@ -157,12 +146,15 @@ func (r *reader) settleCase(n names) (names, error) {
 	var merged []string
 	for code, name := range n.list {
 		folded := strings.ToLower(norm.NFKC.String(name))
-		if _, found := first[folded]; !found {
-			first[folded] = int32(code)
-		} else if merged = append(merged, name); r.opts.Case == "" {
-			return names{}, option.Choose("case", fmt.Sprintf("%s and %s differ only in letter case, or in how a letter is encoded", fault.Quote(n.list[first[folded]]), fault.Quote(name)))
+		earlier, found := first[folded]
+		if !found {
+			first[folded], into[code] = int32(code), int32(code)
+			continue
 		}
-		into[code] = first[folded]
+		if twin := n.list[earlier]; r.opts.Case == "" && norm.NFC.String(twin) != norm.NFC.String(name) {
+			return names{}, option.Choose("case", fmt.Sprintf("%s and %s differ only in letter case or width", fault.Quote(twin), fault.Quote(name)))
+		}
+		merged, into[code] = append(merged, name), earlier
 	}
 	if merged == nil {
 		return n, nil

@@ -66,15 +66,6 @@ func (r *reader) placeOnAxis(rs records) (*dataset.Dataset, error) {
 	return d, nil
 }
 
-// upTo returns 0 to n-1.
-func upTo(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}
-
 // withoutEmptyTimes keeps the columns that have any value. The matrix has one for each time in the file.
 func (r *reader) withoutEmptyTimes(values array.Matrix, a axis) (*dataset.Dataset, error) {
 	byTime := values.Transpose()

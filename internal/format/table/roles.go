@@ -152,7 +152,8 @@ func (r *reader) allValues(ro *roles) ([]*column, error) {
 		return !c.nameless && (c.kind() == numbers || c.kind() == nothing && c.markers > 0)
 	})
 	if found == nil {
-		return nil, askColumn("value", ro.free)
+		return nil, option.Refuse("value", "no column is left that holds mostly numbers (the columns are %s): "+
+			"name the one of values, or check the separator and the header", quoted(namesOf(r.columns)))
 	}
 	return found, nil
 }

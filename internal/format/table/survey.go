@@ -58,7 +58,7 @@ func (r *reader) name(c *column, headed bool) (err error) {
 	case len(r.columns) == 0:
 		c.name, c.nameless = "row", true
 		c.counts, err = r.onlyCounts(c)
-	case c.kind() == words:
+	case c.kind() == words || c.kind() == dates:
 		c.name = fmt.Sprintf("column %d", c.at+1)
 	default:
 		err = option.Refuse("header", "column %d holds values, but has no name in row %s, the header: name it, look for a cell that a "+

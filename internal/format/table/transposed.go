@@ -9,13 +9,11 @@ import (
 	"github.com/loeve-fda/loeve/internal/format/table/option"
 )
 
-// readTransposed reads a curve from each column, on the grid in the column called time, or else the first.
+// readTransposed reads a curve from each column.
 func (r *reader) readTransposed(ro roles) (*dataset.Dataset, error) {
-	if first := r.columns[0]; ro.time == nil && ro.prefix == "" {
-		if c := ro.called(timeNames...); c != nil && c.name != "T" && !oneOf(first.name, timeNames) {
+	if ro.time == nil && ro.prefix == "" {
+		if c := r.gridColumn(ro); c != nil {
 			ro.time = []*column{ro.take(c)}
-		} else if !first.counts && !slices.Contains(ro.value, first) {
-			ro.time = []*column{ro.take(first)}
 		}
 	}
 	if len(ro.time) != 1 {
@@ -38,6 +36,27 @@ func (r *reader) readTransposed(ro roles) (*dataset.Dataset, error) {
 	}
 	ids, err := idsOf(columns)
 	return &dataset.Dataset{Kind: dataset.Curves, Grid: g.points, Values: pickRows(byTime, g.from).Values.Transpose(), Names: dataset.Names{IDs: ids}}, err
+}
+
+// axisNames are what a column of grid points is often called. They only raise a doubt.
+var axisNames = []string{"age", "day", "week", "month", "year", "hour", "minute", "x", "grid", "depth", "wavelength", "wavenumber", "frequency"}
+
+// gridColumn returns the column called time, or else the first. It returns nil if the first only counts,
+// is named like the curves after it, or is less like a grid than another.
+func (r *reader) gridColumn(ro roles) *column {
+	first := r.columns[0]
+	free := slices.Contains(ro.free, first)
+	switch c := ro.called(timeNames...); {
+	case free && (oneOf(first.name, timeNames) || oneOf(first.name, axisNames)):
+		return first
+	case c != nil && c.name != "T":
+		return c
+	case !free, len(r.columns) > 1 && shapedAlike(first.name, r.columns[1].name):
+		return nil
+	case first.kind() == numbers && !first.nameless && ro.called(axisNames...) != nil:
+		return nil
+	}
+	return first
 }
 
 // columnGrid reads a column as a header is read, but every cell must belong to the grid.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/format/table/cell"
@@ -165,8 +164,4 @@ func pickRows(d *dataset.Dataset, rows []int) *dataset.Dataset {
 		picked.IDs = nil
 	}
 	return picked
-}
-
-func missingMatrix(rows, cols int) array.Matrix {
-	return array.Matrix{Rows: rows, Cols: cols, Data: array.Missing(rows * cols)}
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"mime"
@@ -25,7 +26,7 @@ func FromText(ctx context.Context, body io.Reader, contentType string, separator
 	const headSize = 1 << 16
 	text := bufio.NewReaderSize(transform.NewReader(body, unicode.BOMOverride(charset.NewDecoder())), headSize)
 	head, err := text.Peek(headSize)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("reading the file: %w", err)
 	}
 	if start := bytes.TrimSpace(head); bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[[")) {
