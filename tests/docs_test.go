@@ -57,8 +57,8 @@ func TestTheExamplesInTheDocsRun(t *testing.T) {
 		}
 		t.Run(path[len("../"):], func(t *testing.T) {
 			command := exec.Command("bash", "-euc", script)
-			command.Dir, command.Env = t.TempDir(), append(os.Environ(), "PATH="+binaries+":"+os.Getenv("PATH"), "no_proxy=*")
-			for _, folder := range []string{"tests", "samples", "examples"} {
+			command.Dir, command.Env = t.TempDir(), append(os.Environ(), "PATH="+binaries+":"+os.Getenv("PATH"), "no_proxy=127.0.0.1", "LOEVE_SERVER=")
+			for _, folder := range []string{"tests", "samples"} {
 				target, _ := filepath.Abs("../" + folder)
 				os.Symlink(target, filepath.Join(command.Dir, folder))
 			}
@@ -68,6 +68,32 @@ func TestTheExamplesInTheDocsRun(t *testing.T) {
 			refused := regexp.MustCompile(`"status":[45]\d\d.*`).FindAllString(s.logged()[before:], -1)
 			if err != nil || nothing.Match(out) || len(refused) != strings.Count(script, "# refused") {
 				t.Errorf("error: %v; refusals: %v; output:\n%.3000s", err, refused, out)
+			}
+		})
+	}
+}
+
+func TestTheClientsInTheDocsRun(t *testing.T) {
+	s, page := start(t), pages(t)["../docs/clients.md"]
+	for language, c := range map[string]struct {
+		file       string
+		probe, run []string
+	}{
+		"go":     {"main.go", []string{"go", "version"}, []string{"go", "run"}},
+		"python": {"main.py", []string{"python3", "-c", "import requests"}, []string{"python3"}},
+		"r":      {"main.R", []string{"Rscript", "-e", "library(httr2); library(jsonlite)"}, []string{"Rscript"}},
+	} {
+		t.Run(language, func(t *testing.T) {
+			if exec.Command(c.probe[0], c.probe[1:]...).Run() != nil {
+				t.Skipf("this needs %q to work", c.probe)
+			}
+			program := regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(page)[1]
+			path := filepath.Join(t.TempDir(), c.file)
+			os.WriteFile(path, []byte(strings.ReplaceAll(program, "http://localhost:8080", s.url)), 0o600)
+			command := exec.Command(c.run[0], append(c.run[1:], path)...)
+			command.Dir, command.Env = "..", append(os.Environ(), "no_proxy=127.0.0.1")
+			if out, err := command.CombinedOutput(); err != nil || !strings.Contains(string(out), "562.75") {
+				t.Errorf("%v:\n%s", err, out)
 			}
 		})
 	}

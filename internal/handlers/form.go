@@ -89,7 +89,9 @@ func (a *api) sortFields(form *multipart.Form) (*jobForm, error) {
 		return nil, err
 	}
 	f := &jobForm{analysis: analysis, inputs: map[string]any{}, params: map[string]any{}, options: map[string]url.Values{"": {}}}
-	f.optionNames = slices.DeleteFunc(queryNames(a.Jobs.Spec.Doc.Paths.Value("/v1/datasets").Post), func(name string) bool { return name == "name" })
+	for _, option := range a.Jobs.Spec.ReadingOptions() {
+		f.optionNames = append(f.optionNames, option.Name)
+	}
 	f.doc = map[string]any{"analysis": analysis.Name, "inputs": f.inputs, "params": f.params}
 	for role := range form.File {
 		f.options[role] = url.Values{}

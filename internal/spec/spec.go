@@ -86,6 +86,16 @@ func (s *Spec) Analysis(pointer, name string) (*Analysis, error) {
 	return nil, fault.Unknown(pointer, "analysis", name, slices.Collect(maps.Keys(s.Analyses)))
 }
 
+// ReadingOptions returns the query parameters of an upload that say how to read a file.
+func (s *Spec) ReadingOptions() (options []*openapi3.Parameter) {
+	for _, p := range s.Doc.Paths.Value("/v1/datasets").Post.Parameters {
+		if p.Value.In == openapi3.ParameterInQuery && p.Value.Name != "name" {
+			options = append(options, p.Value)
+		}
+	}
+	return options
+}
+
 // Extension returns an x- member of a schema, or of one that it wraps in allOf.
 func Extension(schema *openapi3.Schema, name string) any {
 	value := schema.Extensions[name]
