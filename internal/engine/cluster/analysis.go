@@ -48,7 +48,7 @@ var Analysis = engine.Define(engine.Definition[Params, *Result]{
 		n, points := in.Size("x")
 		m, _ := in.Size("new_x")
 		k, cores := float64(max(p.Clusters, mostTried)), float64(runtime.GOMAXPROCS(0))
-		numbers := (n+m)*(points+2*mostTried) + cores*(n*(k+4)+2*k*points+3e5) + 2*k*points
+		numbers := (n+m)*(points+4*mostTried) + min(n, points)*min(n, points) + cores*(n*(k+4)+2*k*points+3e5) + 2*k*points
 		if points >= 2*n {
 			numbers += n * (points + 4*n)
 		}

@@ -68,11 +68,11 @@ func Partition(ctx context.Context, x *dataset.Dataset, p Params) (*Fit, Model, 
 	partitions := make([]partition, most-fewest+1)
 	for m := range partitions {
 		share := 0.8 / float64(len(partitions))
-		if partitions[m], err = bestOfRestarts(engine.Part(ctx, share*float64(m), share*float64(m+1)), &compact, fewest+m, p); err != nil {
+		if partitions[m], err = bestOfRestarts(engine.Part(ctx, share*float64(m), share*float64(m+1)), compact, fewest+m, p); err != nil {
 			return nil, Model{}, err
 		}
 	}
-	widths, err := silhouettes(engine.Part(ctx, 0.8, 1), &compact, partitions)
+	widths, err := silhouettes(engine.Part(ctx, 0.8, 1), &compact.Points, partitions)
 	if err != nil {
 		return nil, Model{}, err
 	}
@@ -99,18 +99,20 @@ func counts(points array.Matrix, given int) (fewest, most int, err error) {
 
 // compacted returns the points in fewer coordinates, if they have many more than there are points
 // and if that loses no direction, however faint.
-func compacted(ctx context.Context, points curveset.Points) (curveset.Points, error) {
-	if points.Cols < 2*points.Rows {
-		return points, nil
+func compacted(ctx context.Context, points curveset.Points) (*cloud, error) {
+	if points.Cols >= 2*points.Rows {
+		sample, err := crossfit.Compact(ctx, points.Matrix, crossfit.Ones(points.Cols))
+		if err != nil {
+			return nil, err
+		}
+		if sample.Values.Cols == points.Rows-1 {
+			points = curveset.NewPoints(sample.Values)
+		}
 	}
-	sample, err := crossfit.Compact(ctx, points.Matrix, crossfit.Ones(points.Cols))
-	if err != nil || sample.Values.Cols < points.Rows-1 {
-		return points, err
-	}
-	return curveset.NewPoints(sample.Values), nil
+	return newCloud(ctx, points)
 }
 
-func bestOfRestarts(ctx context.Context, points *curveset.Points, k int, p Params) (partition, error) {
+func bestOfRestarts(ctx context.Context, points *cloud, k int, p Params) (partition, error) {
 	var mu sync.Mutex
 	best, winner, step := partition{inertia: math.Inf(1)}, 0, engine.Steps(ctx, p.Restarts)
 	err := parallel.ForWith(ctx, p.Restarts, func() *descent { return newDescent(points, k) }, func(d *descent, restart int) error {

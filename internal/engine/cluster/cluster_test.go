@@ -86,6 +86,14 @@ func TestUnitsModelsAndCores(t *testing.T) {
 	curvetest.SameFromModel(t, job(x, params), "predictions", "centers")
 }
 
+// The slopes of parallel lines differ by rounding alone, which is no reason to split them.
+func TestRoundingMakesNoClusters(t *testing.T) {
+	x := curvetest.Sample(40, 9, func(i int, t float64) float64 { return 0.1*float64(i) + 0.7*float64(i%2)*t })
+	if r, _ := enginetest.Run[Result](t, job(x, `{"derivative": 1, "seed": 1, "restarts": 3}`)); !slices.Equal(r.Sizes, []int{20, 20}) {
+		t.Errorf("sizes = %v, want the two slopes", r.Sizes)
+	}
+}
+
 func TestRepeatedCurves(t *testing.T) {
 	x := curvetest.Sample(6, 20, func(i int, t float64) float64 { return 0.1 * float64(i%2) * t })
 	if r, _ := enginetest.Run[Result](t, job(x, "")); r.Clusters != 2 || r.Silhouette != 1 || r.Inertia > 1e-30 {

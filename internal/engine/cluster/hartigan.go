@@ -16,10 +16,11 @@ import (
 // A descent lowers the inertia by moving one point at a time (Hartigan and Wong 1979). Bounds from
 // the triangle inequality (Elkan 2003) spare most distances, and change no move.
 type descent struct {
-	points  *curveset.Points
-	centres curveset.Points
+	points  *cloud
+	centres *cloud
 	of      []int // each point's cluster
 	sizes   []float64
+	listed  []int // room for a list of clusters
 
 	// Each centre is anchored at the start of a sweep. Bounds are kept net of its travel, so that
 	// they hold for good without being updated.
@@ -30,11 +31,10 @@ type descent struct {
 	upper   []float64    // on its distance from its own, less that centre's travel
 }
 
-func newDescent(points *curveset.Points, k int) *descent {
-	centres := func() curveset.Points { return curveset.NewPoints(array.New(k, points.Cols)) }
+func newDescent(points *cloud, k int) *descent {
 	return &descent{
-		points: points, centres: centres(), of: make([]int, points.Rows), sizes: make([]float64, k),
-		anchors: centres(), travel: make([]float64, k), offset: make([]float64, k),
+		points: points, centres: points.blank(k), of: make([]int, points.Rows), sizes: make([]float64, k), listed: make([]int, k),
+		anchors: points.blank(k).Points, travel: make([]float64, k), offset: make([]float64, k),
 		lower: array.New(points.Rows, k), upper: make([]float64, points.Rows),
 	}
 }
@@ -44,7 +44,8 @@ func (d *descent) run(ctx context.Context, rng *random.Stream) (inertia float64,
 	if err := d.seed(ctx, rng); err != nil {
 		return 0, err
 	}
-	for moved := true; moved; {
+	const mostSweeps = 10_000 // reached only if curves that differ by rounding alone trade places for ever
+	for sweep, moved := 0, true; moved && sweep < mostSweeps; sweep++ {
 		moved = false
 		d.anchor()
 		for i := range d.of {
@@ -58,7 +59,7 @@ func (d *descent) run(ctx context.Context, rng *random.Stream) (inertia float64,
 		}
 	}
 	for i, c := range d.of {
-		inertia += d.points.SquaredDistance(i, &d.centres, c)
+		inertia += d.points.SquaredDistance(i, &d.centres.Points, c)
 	}
 	return inertia, nil
 }
@@ -87,6 +88,7 @@ func (d *descent) seed(ctx context.Context, rng *random.Stream) error {
 	}
 	clear(d.travel)
 	means(d.centres.Matrix, d.sizes, d.points.Matrix, d.of)
+	means(d.centres.sketch.Matrix, d.sizes, d.points.sketch.Matrix, d.of)
 	for c := range d.sizes {
 		d.measure(c)
 	}
@@ -119,9 +121,9 @@ func means(centres array.Matrix, sizes []float64, points array.Matrix, of []int)
 
 func (d *descent) measure(c int) {
 	d.centres.Squares[c] = linalg.Dot(d.centres.Row(c), d.centres.Row(c))
-	// Rounding in the expanded square is at most a few units in the last place of the norms.
+	d.centres.measureRest(c)
 	squares := d.centres.Squares[c] + d.anchors.Squares[c]
-	d.offset[c] = math.Sqrt(max(0, squares-2*linalg.Dot(d.centres.Row(c), d.anchors.Row(c))) + 1e-14*squares)
+	d.offset[c] = math.Sqrt(max(0, squares-2*linalg.Dot(d.centres.Row(c), d.anchors.Row(c))) + slack*squares)
 }
 
 func (d *descent) anchor() {
@@ -131,55 +133,90 @@ func (d *descent) anchor() {
 	copy(d.anchors.Squares, d.centres.Squares)
 }
 
-// distance returns that of point i from centre c, and renews its bounds.
-func (d *descent) distance(i, c int) float64 {
-	distance := math.Sqrt(d.points.SquaredDistance(i, &d.centres, c))
-	d.lower.Set(i, c, distance-d.offset[c]+d.travel[c])
-	return distance
+// moved is how far centre c can be from where it was first anchored.
+func (d *descent) moved(c int) float64 { return d.travel[c] + d.offset[c] }
+
+// renew stores bounds on the distance of point i from centre c.
+func (d *descent) renew(i, c int, lower, upper float64) {
+	d.lower.Set(i, c, lower-d.offset[c]+d.travel[c])
+	if c == d.of[i] {
+		d.upper[i] = upper + d.offset[c] - d.travel[c]
+	}
+}
+
+func (d *descent) sketchDistance(i, c int) {
+	lower, upper := d.points.bracket(i, d.centres, c)
+	d.renew(i, c, lower, upper)
+}
+
+func (d *descent) squaredDistance(i, c int) float64 {
+	square := d.points.SquaredDistance(i, &d.centres.Points, c)
+	distance := math.Sqrt(square)
+	d.renew(i, c, distance, distance)
+	return square
+}
+
+// mayGain reports whether the bounds allow that joining cluster c costs point i less than the given inertia.
+func (d *descent) mayGain(i, c int, inertia float64) bool {
+	lower := d.lower.At(i, c) - d.moved(c)
+	return d.sizes[c]*lower*math.Abs(lower) < inertia*(d.sizes[c]+1)
+}
+
+// rivals lists the clusters that neither the stored bounds nor the sketches rule out for point i.
+func (d *descent) rivals(i int, leave float64) []int {
+	own, rivals := d.of[i], d.listed[:0]
+	saving := func() float64 {
+		upper := d.upper[i] + d.moved(own)
+		return leave * upper * upper
+	}
+	most, sketched := saving(), false
+	for c := range d.sizes {
+		if !d.mayGain(i, c, most) || c == own {
+			continue
+		}
+		if !sketched {
+			d.sketchDistance(i, own)
+			most, sketched = saving(), true
+		}
+		if d.sketchDistance(i, c); d.mayGain(i, c, most) {
+			rivals = append(rivals, c)
+		}
+	}
+	return rivals
 }
 
 // bestCluster returns where point i adds the least inertia. Leaving a cluster of n points saves
 // n/(n−1) times the squared distance from its centre, and joining one costs n/(n+1) times it.
 func (d *descent) bestCluster(i int) int {
-	own := d.of[i]
-	if d.sizes[own] == 1 {
-		return own
+	best := d.of[i]
+	if d.sizes[best] == 1 {
+		return best
 	}
-	leave := d.sizes[own] / (d.sizes[own] - 1) * (1 - 1e-10) // so that rounding cannot move a point to and fro
-	reach := d.upper[i] + d.travel[own] + d.offset[own]
-	best, least, exact := own, leave*reach*reach, false
-	for c, lower := range d.lower.Row(i) {
-		size := d.sizes[c]
-		lower -= d.travel[c] + d.offset[c]
-		bound := size * lower * math.Abs(lower)
-		if bound >= least*(size+1) || c == own {
+	leave := d.sizes[best] / (d.sizes[best] - 1) * (1 - 1e-10) // so that rounding cannot move a point to and fro
+	rivals := d.rivals(i, leave)
+	if len(rivals) == 0 {
+		return best
+	}
+	least := leave * d.squaredDistance(i, best)
+	for _, c := range rivals {
+		if !d.mayGain(i, c, least) {
 			continue
 		}
-		if !exact {
-			reach = d.distance(i, own)
-			d.upper[i], least, exact = reach+d.offset[own]-d.travel[own], leave*reach*reach, true
-			if bound >= least*(size+1) {
-				continue
-			}
-		}
-		if distance := d.distance(i, c); size*distance*distance < least*(size+1) {
-			best, least = c, size/(size+1)*distance*distance
-			d.upper[i] = distance + d.offset[c] - d.travel[c]
+		if cost := d.sizes[c] / (d.sizes[c] + 1) * d.squaredDistance(i, c); cost < least {
+			best, least = c, cost
 		}
 	}
 	return best
 }
 
 func (d *descent) move(i, to int) {
-	for _, change := range [2]struct {
-		cluster int
-		by      float64
-	}{{d.of[i], -1}, {to, 1}} {
-		c := change.cluster
-		d.sizes[c] += change.by
-		floats.Scale(1-change.by/d.sizes[c], d.centres.Row(c))
-		linalg.Axpy(change.by/d.sizes[c], d.points.Row(i), d.centres.Row(c))
-		d.measure(c)
-	}
+	from := d.of[i]
+	d.sizes[from]--
+	d.sizes[to]++
+	d.centres.pull(from, -1/d.sizes[from], d.points, i)
+	d.centres.pull(to, 1/d.sizes[to], d.points, i)
+	d.measure(from)
+	d.measure(to)
 	d.of[i] = to
+	d.sketchDistance(i, to)
 }

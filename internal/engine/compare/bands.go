@@ -87,13 +87,14 @@ func signedMeans(ctx context.Context, means, curves array.Matrix, buffer []float
 func (s *sample) greatestT(means array.Stack, k int, squares array.Matrix) float64 {
 	greatest := 0.0
 	for g, size := range s.sizes {
-		own, ownSquares, variances := means.Matrix(g).Row(k), squares.Row(g), s.variances.Row(g)
+		own := means.Matrix(g).Row(k)
+		ownSquares, variances := squares.Row(g)[:len(own)], s.variances.Row(g)[:len(own)]
 		a, b := (1-1e-13)/size, 1/(size-1) // a variance within rounding of 0 comes out below it
 		for j, mean := range own {
 			ownSquares[j] = a*variances[j] - b*mean*mean
 		}
 		for h := range g {
-			other, otherSquares := means.Matrix(h).Row(k), squares.Row(h)
+			other, otherSquares := means.Matrix(h).Row(k)[:len(own)], squares.Row(h)[:len(own)]
 			for j, mean := range own {
 				gap, square := mean-other[j], ownSquares[j]+otherSquares[j]
 				if gap*gap > greatest*square && gap != 0 {

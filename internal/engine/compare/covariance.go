@@ -185,16 +185,17 @@ func (w *scatters) statistic(ctx context.Context) (sum float64, err error) {
 func (w *scatters) traces(a array.Matrix) (first, second float64) {
 	u := w.means
 	for h := range u.Rows {
-		for j := range a.Rows {
-			w.product.Set(h, j, linalg.Dot(u.Row(h), a.Row(j)))
+		row, product := u.Row(h), w.product.Row(h)
+		for j := range product {
+			product[j] = linalg.Dot(row, a.Data[j*a.Cols:])
 		}
 	}
 	first = linalg.Trace(a) + linalg.Dot(w.product.Data, u.Data)
 	second = linalg.Dot(a.Data, a.Data) + 2*linalg.Dot(w.product.Data, w.product.Data)
 	for g := range u.Rows {
-		for h := range u.Rows {
+		for h := range g + 1 { // U A U′ is symmetric
 			entry := linalg.Dot(w.product.Row(g), u.Row(h))
-			second += entry * entry
+			second += float64(1+min(1, g-h)) * entry * entry
 		}
 	}
 	return first, second

@@ -174,7 +174,7 @@ func (m *shuffledMeans) tally(b *batch, lo, hi int) {
 				sums = b.sums.Row(k*others + g)
 				linalg.Axpy(-1, sums, last)
 			}
-			share, factor := 1/size, m.factors[g]
+			share, factor, between, within := 1/size, m.factors[g], between[:len(sums)], within[:len(sums)]
 			for j, sum := range sums {
 				square := sum * sum * share
 				between[j] += square
