@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -160,6 +161,19 @@ func TestNpy(t *testing.T) {
 	})
 }
 
+func TestWorksheetOfCellsFarApartIsRefused(t *testing.T) {
+	book := excelize.NewFile()
+	rows, err := book.NewStreamWriter("Sheet1")
+	must(t, err)
+	for row := range 1000 {
+		must(t, rows.SetRow(fmt.Sprint("XFD", row+1), []any{1}))
+	}
+	must(t, rows.Flush())
+	file, err := book.WriteToBuffer()
+	must(t, err)
+	example{refused: "nearly all empty"}.check(t, file.String())
+}
+
 // understated returns a Parquet file whose one page unpacks to 128 MB, though its header says 8 kB.
 func understated(t testing.TB) string {
 	t.Helper()
@@ -183,7 +197,8 @@ func TestBombsAreRefusedBeforeTheyCostMemory(t *testing.T) {
 	}{
 		"workbook past the limit":  {archive(t, "xl/worksheets/sheet1.xml", 1<<21), 1 << 20, "unpacks to more than the limit"},
 		"workbook under the limit": {archive(t, "xl/sharedStrings.xml", 17<<20), 1 << 30, "far more than one table needs"},
-		"rows of one value":        {parquetFile(t, make([]zero, 600_000)), 1 << 20, "unpacks to more than the limit"},
+		"rows of one value":        {parquetFile(t, make([]zero, 200_000)), 1 << 20, "unpacks to more than the limit"},
+		"cells far apart":          {workbook(t, worksheet{name: "A", rows: slices.Repeat([][]any{append(make([]any, 4000), 1)}, 5)}), 1 << 17, "unpacks to more than the limit"},
 		"page that lies":           {understated(t), 1 << 30, "larger than it says"},
 		"array that lies":          {npyFile("<f8", "False", "99999999999, 99999999999", binary.LittleEndian, []float64{}), 1 << 30, "the limit is"},
 	} {

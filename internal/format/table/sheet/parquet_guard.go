@@ -42,8 +42,12 @@ func checkPages(ctx context.Context, packed *spool, footer *format.FileMetaData,
 	for _, group := range footer.RowGroups {
 		cells += float64(max(group.NumRows, 0)) * float64(len(group.Columns))
 	}
-	if err := limits.check(2*cells, cells); err != nil { // a cell is at least a digit and a separator
+	if err := limits.check(0, cells); err != nil {
 		return err
+	}
+	const believableRatio = 1000 // far more than measurements pack to
+	if bytesPerCell*cells > max(largestPage, believableRatio*float64(packed.size)) {
+		return fault.New(fault.TooLarge, "#", "the file unpacks to %.0f cells, nearly all alike: leave out its constant columns, or split it", cells)
 	}
 	cells = 0
 	err := eachPage(ctx, packed, footer, func(p page) error {

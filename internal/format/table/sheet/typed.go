@@ -72,11 +72,13 @@ func (r *rowReader) Read(p []byte) (n int, err error) {
 	return n, nil
 }
 
+const bytesPerCell = 8 // what a cell unpacks to at least, however few bytes store it
+
 // check refuses a file that unpacks to too much. Sizes that a file claims may overflow an integer.
 func (l Limits) check(size, cells float64) error {
 	const cellsPerValue = 3 // a long table gives each value an id and a time
 	switch {
-	case size > float64(l.Unpacked):
+	case max(size, bytesPerCell*cells) > float64(l.Unpacked):
 		return fault.New(fault.TooLarge, "#", "the file unpacks to more than the limit of %d bytes: split it, or raise the server's limit", l.Unpacked)
 	case cells > cellsPerValue*float64(l.Cells):
 		return fault.New(fault.TooLarge, "#", "the file holds more than the limit of %d cells: split it, or raise the server's limit", l.Cells)

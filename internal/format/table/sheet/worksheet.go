@@ -11,6 +11,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/format/table/cell"
 )
 
@@ -21,6 +22,7 @@ import (
 type worksheet struct {
 	stored, shown *excelize.Rows
 	epoch         time.Time // day 0
+	cells, filled int64     // so far
 }
 
 func openWorksheet(book *excelize.File, name string) (*worksheet, error) {
@@ -62,10 +64,18 @@ func (w *worksheet) next(l *line) error {
 		return damaged(err)
 	}
 	for j, text := range stored {
+		if text != "" {
+			w.filled++
+		}
 		if days, ok := cell.Plain([]byte(text)); ok && j < len(shown) && strings.Contains(shown[j], ":") {
 			text = w.stamp(days, strings.Contains(shown[j], "/"))
 		}
 		l.text([]byte(text))
+	}
+	// An empty cell takes no room in the file, so a few values far apart can stand for billions.
+	const manyCells, sparsest = 1 << 22, 1000
+	if w.cells += int64(len(stored)); w.cells > manyCells && w.cells > sparsest*w.filled {
+		return fault.New(fault.TooLarge, "#", "the worksheet is nearly all empty cells: remove what lies far from the table, or save it in the long layout")
 	}
 	return nil
 }
