@@ -148,7 +148,7 @@ func TestHermitianEigenpairsOfKnownSpectra(t *testing.T) {
 		check := func(name string, n int, counts ...int) {
 			want := spectrumOf(name, n)
 			a := hermitian(random, want)
-			real := asReal(a, -1, func(i, part int) int { return part*n + i })
+			doubled := asReal(a, -1, func(i, part int) int { return part*n + i })
 			for _, k := range counts {
 				e := must(s.TopHermitian(t.Context(), a, k))
 				var twice, wantTwice []float64
@@ -156,7 +156,7 @@ func TestHermitianEigenpairsOfKnownSpectra(t *testing.T) {
 					twice, wantTwice = append(twice, value, value), append(wantTwice, want[i], want[i])
 				}
 				vectors := asReal(e.Vectors, 1, func(i, part int) int { return 2*i + part })
-				expectEigenpairs(t, fmt.Sprint(name, " ", k, " of ", n), real, Eigen{twice, vectors}, wantTwice, 5e-14)
+				expectEigenpairs(t, fmt.Sprint(name, " ", k, " of ", n), doubled, Eigen{twice, vectors}, wantTwice, 5e-14)
 			}
 			expectNear(t, name+": values alone", must(s.HermitianValues(t.Context(), a)), want, 5e-14)
 		}
