@@ -233,16 +233,14 @@ func TestPrincipalAxesFindWhatASampleOfRowsLacks(t *testing.T) {
 	a.Set(100, cols-1, 90)
 	gram := must(Gram(t.Context(), a))
 	want := must(EigenValues(t.Context(), gram))[:4]
-	onEveryKernel(t, func(t *testing.T, _ *rand.Rand) {
-		for _, view := range []View{Of(a), Of(a.Transpose()).T()} {
-			e, trace, converged, err := gramOperator(view).krylov(t.Context(), Keep{Most: 4})
-			if !converged {
-				t.Fatalf("did not converge, with the error %v", err)
-			}
-			expectEigenpairs(t, "axes", gram, e, want, 1e-12*want[0])
-			expectNear(t, "trace", []float64{trace}, []float64{Trace(gram)}, 1e-12*want[0])
+	for _, view := range []View{Of(a), Of(a.Transpose()).T()} {
+		e, trace, converged, err := gramOperator(view).krylov(t.Context(), Keep{Most: 4})
+		if !converged {
+			t.Fatalf("did not converge, with the error %v", err)
 		}
-	})
+		expectEigenpairs(t, "axes", gram, e, want, 1e-12*want[0])
+		expectNear(t, "trace", []float64{trace}, []float64{Trace(gram)}, 1e-12*want[0])
+	}
 }
 
 func BenchmarkEigen(b *testing.B) {

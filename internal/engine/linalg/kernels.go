@@ -63,8 +63,8 @@ func copyBlockGo(dst []float64, stride int, v *View) {
 		for j, scale := range v.colScale {
 			row[j] *= scale
 		}
-		if v.rowScale != nil {
-			scale(v.rowScale[i], row)
+		for j := 0; j < len(row) && v.rowScale != nil; j++ {
+			row[j] *= v.rowScale[i]
 		}
 	}
 }

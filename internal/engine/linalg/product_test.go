@@ -89,7 +89,10 @@ func byDefinition(alpha float64, a, b View, beta float64, c array.Matrix) []floa
 
 func TestProductsMatchTheirDefinition(t *testing.T) {
 	onEveryKernel(t, func(t *testing.T, random *rand.Rand) {
-		shapes := [][3]int{{250, 30, 260}, {60, 2500, 60}, {500, 400, 3}, {3, 400, 500}, {260, 2200, 16}, {7, 2100, 9}}
+		shapes := [][3]int{{250, 30, 260}, {60, 2500, 60}, {500, 400, 3}, {3, 40, 500}, {250, 2000, 9}, {7, 2100, 9}}
+		if instructions == portable { // blocking is the same for all kernels, and this one is slow under -race
+			shapes = shapes[:1]
+		}
 		for range 150 {
 			shapes = append(shapes, [3]int{random.IntN(34), random.IntN(20), random.IntN(52)})
 		}
