@@ -96,7 +96,9 @@ func run(ctx context.Context, in engine.Inputs, p Params) (*Result, error) {
 		return nil, err
 	}
 	r := &Result{Names: x.Names, Time: x.Time, ForecastTime: x.Time.Next(horizon)}
-	filter := statespace.NewFilter(p.model(controls, x.Values.Cols+horizon), x.Values)
+	model := p.model(controls, x.Values.Cols+horizon)
+	r.LogLikelihood = model.Balance(ctx, x.Values.Cols)
+	filter := statespace.NewFilter(model, x.Values)
 	switch err := r.smooth(ctx, filter, x.Values); {
 	case errors.Is(err, statespace.ErrUndetermined):
 		return nil, fault.Param("diffuse", "has a state that the data never fix, because no observation sees it or too few are present: "+
@@ -140,7 +142,7 @@ func (r *Result) smooth(ctx context.Context, f *statespace.Filter, x array.Matri
 		want.Covariance = func(t int, v array.Matrix) { copy(r.Smoothed.Covariance.Matrix(t).Data, v.Data) }
 	}
 	means, err := statespace.Smooth(ctx, f, want)
-	r.Smoothed.Mean, r.LogLikelihood = means.Matrix(0), density.Log()
+	r.Smoothed.Mean, r.LogLikelihood = means.Matrix(0), r.LogLikelihood+density.Log()
 	return err
 }
 

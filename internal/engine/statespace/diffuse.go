@@ -1,7 +1,9 @@
 package statespace
 
 import (
+	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -12,6 +14,42 @@ import (
 // infinite part of its covariance is A'A. Keeping the factor makes the rank exact, so the diffuse
 // phase ends after as many informative observations as there are diffuse states, in any units.
 type unknowns struct{ array.Matrix }
+
+func (m *Model) unknowns() unknowns {
+	u := unknowns{array.New(len(m.Diffuse), len(m.Mean))}
+	for d, state := range m.Diffuse {
+		if u.Set(d, state, 1); m.spreads != nil {
+			u.Set(d, state, m.spreads[d])
+		}
+	}
+	return u
+}
+
+// Balance sizes each diffuse state by how strongly the first times observe it. The limit is the same
+// for any sizes, but the smoother loses digits where states have very different units. It returns what
+// must then be added to a log-likelihood.
+func (m *Model) Balance(ctx context.Context, times int) (shift float64) {
+	now, before, seen := m.unknowns(), unknowns{}, make([]float64, len(m.Diffuse))
+	for t, more := 0, 8; t < times && more > 0 && ctx.Err() == nil; t++ {
+		if t > 0 {
+			before.set(now)
+			now.advance(before, m.transition(t))
+		}
+		for d := range seen {
+			for _, z := range m.observation(t) {
+				seen[d] = max(seen[d], math.Abs(significantDot(z, now.Row(d))))
+			}
+		}
+		if !slices.Contains(seen, 0) {
+			more--
+		}
+	}
+	for _, strength := range seen {
+		_, exponent := math.Frexp(strength) // a power of 2 adds no rounding
+		m.spreads, shift = append(m.spreads, math.Ldexp(1, -exponent)), shift-float64(exponent)*math.Ln2
+	}
+	return shift
+}
 
 // significant returns a sum, or 0 if it is only what rounding left of terms whose magnitudes add to size.
 func significant(sum, size float64) float64 {

@@ -26,6 +26,8 @@ type Model struct {
 	// Floor is the size against which to judge changes in variances that are smaller still, so that
 	// one which decays to zero does not hold off the steady state. Zero judges each against itself.
 	Floor float64
+
+	spreads []float64 // the relative sizes of the diffuse states; nil means all alike
 }
 
 // Univariate returns a model of one series with k states, whose matrices are all zero and the same

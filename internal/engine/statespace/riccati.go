@@ -72,10 +72,7 @@ func (r *riccati) step(x array.Matrix, t int) (changed bool) {
 
 func (r *riccati) start() {
 	copy(r.predicted.Data, r.model.Covariance.Data)
-	r.unknownBefore.Matrix = array.New(len(r.model.Diffuse), r.predicted.Rows)
-	for d, state := range r.model.Diffuse {
-		r.unknownBefore.Set(d, state, 1)
-	}
+	r.unknownBefore = r.model.unknowns()
 }
 
 func (r *riccati) predict(t int) {

@@ -1,0 +1,81 @@
+package kalman
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/enginetest"
+	"github.com/loeve-fda/loeve/internal/tree"
+)
+
+func job(transition, observation, process, noise, more string, x ...[]float64) enginetest.Job {
+	const format = `{"transition": %s, "observation": %s, "process_covariance": %s, "observation_covariance": %s%s}`
+	return enginetest.Job{Analysis: Analysis, Inputs: engine.Inputs{"x": enginetest.Series(x...)}, Params: fmt.Sprintf(format, transition, observation, process, noise, more)}
+}
+
+const one, zero, identity, zeros = "[[1]]", "[[0]]", "[[1, 0], [0, 1]]", "[[0, 0], [0, 0]]"
+
+var nan = math.NaN()
+
+// A fixed state seen through changing rows is a regression, whatever the units of its columns.
+func TestChangingObservationIsLeastSquares(t *testing.T) {
+	for _, u := range []float64{1, 1e-8, 1e8} {
+		rows := fmt.Sprintf("[[[1, 0]], [[1, %g]], [[1, %g]], [[1, %g]]]", u, 2*u, 3*u)
+		r, _ := enginetest.Run[Result](t, job(identity, rows, zeros, one, "", []float64{1, 2, 6}))
+		enginetest.Close(t, "coefficients", []float64{r.Smoothed.Mean.At(0, 0), u * r.Smoothed.Mean.At(1, 0)}, []float64{0.5, 2.5}, 1e-12)
+		enginetest.Close(t, "variances", []float64{r.Smoothed.Covariance.Data[0], u * u * r.Smoothed.Covariance.Data[3]}, []float64{5.0 / 6, 0.5}, 1e-12)
+		deviance := math.Log(2*math.Pi) + math.Log(6*u*u) + 1.5 // with the determinant of X'X and the residual squares
+		enginetest.Close(t, "log-likelihood", []float64{r.LogLikelihood}, []float64{-deviance / 2}, 1e-12)
+		enginetest.Close(t, "innovations", r.Innovations.Data, []float64{nan, nan, 3}, 1e-12)
+		enginetest.Close(t, "forecast", slices.Concat(r.Forecast.Data, r.StandardError.Data), []float64{8, math.Sqrt(10.0 / 3)}, 1e-12)
+	}
+}
+
+func TestControlsMoveTheStateFromPositionOne(t *testing.T) {
+	j := job(one, one, zero, one, `, "control": [[2]], "initial_mean": [1], "initial_covariance": [[0]]`, []float64{nan, 0})
+	j.Inputs["controls"] = enginetest.Series([]float64{100, 1, 3})
+	r, _ := enginetest.Run[Result](t, j)
+	enginetest.Close(t, "states", slices.Concat(r.Filtered.Mean.Data, r.ForecastState.Mean.Data), []float64{1, 3, 9}, 0)
+}
+
+func TestSensorsWithTheSameNoiseCountOnce(t *testing.T) {
+	x := []float64{1, 3, 2, 5}
+	want, _ := enginetest.Run[Result](t, job(one, one, one, one, "", x))
+	got, _ := enginetest.Run[Result](t, job(one, "[[1], [1]]", one, "[[1, 1], [1, 1]]", "", x, x))
+	enginetest.Close(t, "smoothed", append(got.Smoothed.Mean.Data, got.LogLikelihood), append(want.Smoothed.Mean.Data, want.LogLikelihood), 1e-14)
+}
+
+func TestLongSeriesOmitsCovariances(t *testing.T) {
+	j := job(identity, identity, identity, identity, "", make([]float64, 250_001), make([]float64, 250_001))
+	request, _, err := j.Plan(t)
+	if err != nil {
+		t.Fatal(err)
+	}
+	outcome, err := Analysis.Run(t.Context(), request)
+	var r Result
+	if _, omitted := outcome.Result.Get("omitted"); err != nil || tree.Into(outcome.Result, &r) != nil || !omitted {
+		t.Fatalf("omitted: %v, error: %v", omitted, err)
+	}
+	if r.Smoothed.Covariance.Count != 0 || r.ForecastState.Covariance.Count != 10 {
+		t.Errorf("there are %d smoothed and %d forecast covariances", r.Smoothed.Covariance.Count, r.ForecastState.Covariance.Count)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	x := []float64{1, 3, 2}
+	enginetest.Refused(t, job(identity, one, identity, one, "", x), "observation", "1 x 2")
+	enginetest.Refused(t, job("[[1, 0], [1]]", one, one, one, "", x), "transition", "different sizes")
+	enginetest.Refused(t, job(identity, "[[1, 0]]", "[[1, 2], [2, 1]]", one, "", x), "process_covariance", "negative eigenvalue")
+	enginetest.Refused(t, job(identity, "[[1, 0]]", "[[0, 1], [1, 1]]", one, "", x), "process_covariance", "negative eigenvalue")
+	enginetest.Refused(t, job(identity, "[[1, 0]]", "[[1, 0], [0.5, 1]]", one, "", x), "symmetric")
+	enginetest.Refused(t, job(one, one, one, "[[[1]], [[1]], [[-1]]]", "", x), "observation_covariance/2")
+	enginetest.Refused(t, job("[[[1]], [[1]]]", one, one, one, "", x), "transition", "need 3")
+	enginetest.Refused(t, job(identity, "[[1, 1]]", identity, one, "", x), "diffuse", "never fix")
+	enginetest.Refused(t, job(one, one, one, one, `, "diffuse": [1]`, x), "diffuse/0")
+	enginetest.Refused(t, job(one, one, one, one, `, "control": [[1]]`, x), "controls")
+	enginetest.Refused(t, job(one, one, zero, zero, "", x), "position 1")
+	enginetest.Refused(t, job("[[10]]", one, one, one, `, "horizon": 400`, x), "overflow")
+}
