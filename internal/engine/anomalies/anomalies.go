@@ -13,7 +13,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
-	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/require"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
@@ -39,14 +38,8 @@ type Result struct {
 	Period    int       `json:"period"`
 }
 
-// Results holds the answers for all series, and their times.
-type Results struct {
-	engine.Many[Result]
-	Time dataset.Timeline `json:"time,omitzero"`
-}
-
 // Analysis is anomalies.
-var Analysis = engine.Define(engine.Definition[Params, Results]{
+var Analysis = engine.Define(engine.Definition[Params, engine.Timed[Result]]{
 	Name:  "anomalies",
 	Roles: []engine.Role{{Name: "x", Kinds: engine.OnlySeries, Required: true}},
 	Check: func(in engine.Shapes, p Params) error { return p.checkLength(in.Of("x").Columns) },
@@ -54,13 +47,10 @@ var Analysis = engine.Define(engine.Definition[Params, Results]{
 		rows, length := in.Size("x")
 		return engine.SeriesMemory(rows, 3*length, 8*length+float64(p.Window*p.Window))
 	},
-	Run: func(ctx context.Context, in engine.Inputs, p Params) (Results, error) {
+	Run: func(ctx context.Context, in engine.Inputs, p Params) (engine.Timed[Result], error) {
 		x := in["x"]
 		p.Period = cmp.Or(p.Period, x.Period, 1)
-		many, err := engine.EachSeries(ctx, x, func(ctx context.Context, row int) (*Result, error) {
-			return detect(ctx, x.Values.Row(row), p)
-		})
-		return Results{many, x.Time}, err
+		return engine.EachTimed(ctx, x, p, detect)
 	},
 })
 

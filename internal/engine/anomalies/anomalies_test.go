@@ -19,7 +19,7 @@ func job(params string, rows ...[]float64) enginetest.Job {
 
 func detected(t testing.TB, params string, x []float64) (*Result, *enginetest.Done) {
 	t.Helper()
-	results, done := enginetest.Run[Results](t, job(params, x))
+	results, done := enginetest.Run[engine.Timed[Result]](t, job(params, x))
 	return results.Series[0].Fields, done
 }
 
@@ -105,7 +105,7 @@ func TestSeriesWithoutNoise(t *testing.T) {
 }
 
 func TestTooFewPeriodsOrValues(t *testing.T) {
-	if r, done := detected(t, `{"period": 12}`, monthly(1, 47)); r.Period != 1 || !done.Warned("season_ignored") {
+	if r, done := detected(t, `{"period": 12}`, monthly(2, 47)); r.Period != 1 || !done.Warned("season_ignored") {
 		t.Errorf("period %d, warnings %v", r.Period, done.Warnings)
 	}
 	enginetest.Refused(t, job("", monthly(1, 10)), "10 observed values", "at least 11")

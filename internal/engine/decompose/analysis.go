@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
-	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/require"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
@@ -40,14 +39,8 @@ type Result struct {
 	Degree           *int      `json:"degree,omitzero"`
 }
 
-// Results holds the answers for all series, and their times.
-type Results struct {
-	engine.Many[Result]
-	Time dataset.Timeline `json:"time,omitzero"`
-}
-
 // Analysis is decompose.
-var Analysis = engine.Define(engine.Definition[Params, Results]{
+var Analysis = engine.Define(engine.Definition[Params, engine.Timed[Result]]{
 	Name:  "decompose",
 	Roles: []engine.Role{{Name: "x", Kinds: engine.OnlySeries, Required: true}},
 	Check: check,
@@ -55,16 +48,13 @@ var Analysis = engine.Define(engine.Definition[Params, Results]{
 		rows, length := in.Size("x")
 		return engine.SeriesMemory(rows, 5*length, float64(10+2**cmp.Or(p.Degree, new(0)))*length)
 	},
-	Run: func(ctx context.Context, in engine.Inputs, p Params) (Results, error) {
+	Run: func(ctx context.Context, in engine.Inputs, p Params) (engine.Timed[Result], error) {
 		x := in["x"]
 		p.Period = cmp.Or(p.Period, x.Period, 1)
 		if p.Method == "classical" {
 			engine.Warn(ctx, "trend_undefined", "#/params/method", "trend and remainder are null where the moving average meets an end or a gap")
 		}
-		many, err := engine.EachSeries(ctx, x, func(ctx context.Context, row int) (*Result, error) {
-			return decompose(ctx, x.Values.Row(row), p)
-		})
-		return Results{many, x.Time}, err
+		return engine.EachTimed(ctx, x, p, decompose)
 	},
 })
 

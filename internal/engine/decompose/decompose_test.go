@@ -20,7 +20,7 @@ func job(params string, x []float64) enginetest.Job {
 
 func decomposed(t *testing.T, params string, x []float64) *Result {
 	t.Helper()
-	results, _ := enginetest.Run[Results](t, job(params, x))
+	results, _ := enginetest.Run[engine.Timed[Result]](t, job(params, x))
 	return results.Series[0].Fields
 }
 

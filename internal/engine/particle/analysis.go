@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/fault"
 )
@@ -54,14 +53,8 @@ func newResult(length int, p Params) *Result {
 	}
 }
 
-// Results holds the answers for all series, and their times.
-type Results struct {
-	engine.Many[Result]
-	Time dataset.Timeline `json:"time,omitzero"`
-}
-
 // Analysis is particle_filter. Every row has the same random numbers, so its answer does not depend on the others.
-var Analysis = engine.Define(engine.Definition[Params, Results]{
+var Analysis = engine.Define(engine.Definition[Params, engine.Timed[Result]]{
 	Name:  "particle_filter",
 	Roles: []engine.Role{{Name: "x", Kinds: engine.OnlySeries, Required: true}},
 	Check: check,
@@ -69,11 +62,8 @@ var Analysis = engine.Define(engine.Definition[Params, Results]{
 		rows, length := in.Size("x")
 		return engine.SeriesMemory(rows, 8*length, float64((5*batchSize(p.Particles)+3)*p.Particles))
 	},
-	Run: func(ctx context.Context, in engine.Inputs, p Params) (Results, error) {
-		many, err := engine.EachSeries(ctx, in["x"], func(ctx context.Context, row int) (*Result, error) {
-			return analyse(ctx, in["x"].Values.Row(row), p)
-		})
-		return Results{many, in["x"].Time}, err
+	Run: func(ctx context.Context, in engine.Inputs, p Params) (engine.Timed[Result], error) {
+		return engine.EachTimed(ctx, in["x"], p, analyse)
 	},
 })
 

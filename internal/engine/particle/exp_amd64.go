@@ -29,9 +29,9 @@ func vectorExponentials(dst, x []float64, scale, shift float64) (done int) {
 	if done = len(x) &^ 15; done == 0 || !hasAVX2 {
 		return 0
 	}
-	expAVX2(&dst[0], &x[0], done, scale, shift)
+	expAVX2(&dst[0], &x[0], done, scale, shift, &expConstants)
 	return done
 }
 
 //go:noescape
-func expAVX2(dst, x *float64, n int, scale, shift float64)
+func expAVX2(dst, x *float64, n int, scale, shift float64, constants *[20][4]float64)

@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-#define CONSTANT(i) ·expConstants+(32*i)(SB)
+#define CONSTANT(i) (32*i)(AX)
 
 // REDUCE loads four arguments and writes each as k log 2 + r, with |r| <= log(2)/2. It leaves k in
 // the exponent's bits, and the leading coefficient in sum.
@@ -31,11 +31,12 @@
 	VPADDQ  k, sum, sum; \
 	VMOVUPD sum, to
 
-// func expAVX2(dst, x *float64, n int, scale, shift float64)
-TEXT ·expAVX2(SB), NOSPLIT, $0-40
+// func expAVX2(dst, x *float64, n int, scale, shift float64, constants *[20][4]float64)
+TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), DI
 	MOVQ         x+8(FP), SI
 	MOVQ         n+16(FP), CX
+	MOVQ         constants+40(FP), AX
 	VBROADCASTSD scale+24(FP), Y13
 	VBROADCASTSD shift+32(FP), Y14
 	VMOVUPD      CONSTANT(3), Y12

@@ -26,7 +26,7 @@ func job(params string, rows ...[]float64) enginetest.Job {
 
 func filtered(t testing.TB, params string, x []float64) *Result {
 	t.Helper()
-	result, _ := enginetest.Run[Results](t, job(params, x))
+	result, _ := enginetest.Run[engine.Timed[Result]](t, job(params, x))
 	return result.Series[0].Fields
 }
 
@@ -96,7 +96,7 @@ func TestSameResultOnAnyCoresAndInAnyBatch(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	alone := filtered(t, params, x)
 	runtime.GOMAXPROCS(5)
-	batch, _ := enginetest.Run[Results](t, job(params, make([]float64, len(x)), x))
+	batch, _ := enginetest.Run[engine.Timed[Result]](t, job(params, make([]float64, len(x)), x))
 	if !reflect.DeepEqual(alone, filtered(t, params, x)) || !reflect.DeepEqual(alone, batch.Series[1].Fields) {
 		t.Error("the same seed gave different results")
 	}
@@ -157,7 +157,7 @@ func TestResamplingIsSystematic(t *testing.T) {
 func TestAnOutlierWarnsAndLeavesNumbers(t *testing.T) {
 	x := linearSample()
 	x[20] = 1e6
-	result, done := enginetest.Run[Results](t, job(linear+`, "particles": 500`, x))
+	result, done := enginetest.Run[engine.Timed[Result]](t, job(linear+`, "particles": 500`, x))
 	if r := result.Series[0].Fields; !done.Warned("few_effective_particles") || floats.HasNaN(r.Filtered.Mean) || r.LogLikelihood > -1e11 {
 		t.Errorf("warnings %v, log-likelihood %v", done.Warnings, r.LogLikelihood)
 	}

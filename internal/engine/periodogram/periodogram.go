@@ -94,12 +94,13 @@ func (e *estimator) convolve(values []float64) []float64 {
 // estimate returns, at ωⱼ = 2πj/T, the periodogram |Σₜ hₜ eₜ exp(−iωt)|² / (2π Σ h²) of the detrended
 // series e under the taper h, and its smoothed form.
 func (e *estimator) estimate(ctx context.Context, x []float64) (*Result, error) {
-	if err := cmp.Or(require.Unbroken(x, "the periodogram"), require.Variation(x, "its spectrum")); err != nil {
+	if err := require.Unbroken(x, "the periodogram"); err != nil {
 		return nil, err
 	}
 	left := stats.Detrended(x, e.Detrend == "linear")
 	if stats.Constant(left, stats.MaxAbs(x)) {
-		return nil, fault.Input("x", `is a straight line, so no variation is left once that is taken away: set detrend to "mean" for the line's own spectrum`)
+		return nil, cmp.Or(require.Variation(x, "its spectrum"),
+			fault.Input("x", `is a straight line, so no variation is left once that is taken away: set detrend to "mean" for the line's own spectrum`))
 	}
 	for j, h := range e.ramp {
 		left[j] *= h
