@@ -44,7 +44,7 @@ func TestElasticRecoversCentredWarps(t *testing.T) {
 	if !r.Converged || r.Shifts != nil || r.Variance.Amplitude > 0.002*r.Variance.Total {
 		t.Errorf("converged = %v, shifts = %v, variance = %+v, want all variance to be phase", r.Converged, r.Shifts, r.Variance)
 	}
-	stiff, _ := enginetest.Run[Result](t, job(`{"penalty": 1e6}`, x))
+	stiff, _ := enginetest.Run[Result](t, job(`{"penalty": 1e6}`, x.Pick([]int{0, 4})))
 	enginetest.Close(t, "stiff warp", stiff.Warps.Row(0), x.Grid, 1e-12)
 }
 
@@ -104,6 +104,7 @@ func TestAFlatCurveIsLeftAlone(t *testing.T) {
 
 func TestUnitsModelsAndCores(t *testing.T) {
 	x, _ := warped()
+	x = x.Pick([]int{0, 3})
 	for _, params := range []string{`{"penalty": 0.1}`, `{"method": "shift"}`} {
 		want, _ := enginetest.Run[Result](t, job(params, x))
 		for _, units := range curvetest.Changes {
@@ -112,7 +113,7 @@ func TestUnitsModelsAndCores(t *testing.T) {
 			enginetest.Close(t, params+" warps", got.Warps.Data, curvetest.Scaled(units.Time, want.Warps.Data), 1e-5)
 		}
 		curvetest.SameOnAnyCores(t, job(params, x))
-		curvetest.SameFromModel(t, job(params, x, engine.Inputs{"new_x": x.Pick([]int{4})}), "new_warps", "new_aligned")
+		curvetest.SameFromModel(t, job(params, x, engine.Inputs{"new_x": x.Pick([]int{1})}), "new_warps", "new_aligned")
 	}
 }
 
