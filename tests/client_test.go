@@ -243,7 +243,7 @@ func job(analysis string, x any, params object) object {
 // filterJob keeps the CPU busy in proportion to its steps; a thousand take about a tenth of a second.
 func filterJob(steps int) object {
 	x := object{"kind": "series", "values": [][]int{make([]int, steps)}}
-	return job("particle_filter", x, object{"model": "linear_gaussian", "persistence": 0.9, "state_sd": 1, "noise_sd": 1, "particles": 20_000, "seed": 1})
+	return job("particle_filter", x, object{"model": "linear_gaussian", "persistence": 0.9, "state_sd": 1, "noise_sd": 1, "particles": 30_000, "seed": 1})
 }
 
 // endless outlasts any test.

@@ -103,6 +103,17 @@ func TestJobsWaitForMemoryAndSmallOnesPass(t *testing.T) {
 	mustEnd(t, s, hog, Canceled)
 }
 
+func TestAQuickJobPassesSmallButSlowOnes(t *testing.T) {
+	s := serve(t, 1, func(ctx context.Context, megabytes int) error {
+		if megabytes == 2 {
+			<-ctx.Done()
+		}
+		return ctx.Err()
+	})
+	submit(t, s, 2, false)
+	mustEnd(t, s, submit(t, s, 1, false), Succeeded)
+}
+
 func TestAJobThatEndsAfterItsCancelStaysCanceled(t *testing.T) {
 	started := make(chan struct{})
 	s := serve(t, 1, func(ctx context.Context, megabytes int) error {

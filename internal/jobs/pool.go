@@ -9,11 +9,16 @@ import (
 	"github.com/loeve-fda/loeve/internal/store"
 )
 
+const (
+	waitingLane  = 0 // for jobs that wait for another, and have no estimate yet
+	smallestLane = 1
+)
+
 // laneOf sorts jobs by their estimate of memory. Each lane has its own workers, so a small job is
-// not stuck behind large ones. Lane 0 is for jobs that wait for another, and have no estimate yet.
+// not stuck behind large ones.
 func laneOf(memory int64) int {
-	lane := 0
-	for _, most := range [store.Lanes - 1]int64{0, 2 << 20, 64 << 20} {
+	lane := waitingLane
+	for _, most := range [store.Lanes - 1]int64{0, 4 << 20, 64 << 20} {
 		if memory > most {
 			lane++
 		}
@@ -57,7 +62,7 @@ func (s *Service) Drain(ctx context.Context) {
 }
 
 func (s *Service) serveLane(taking, work context.Context, lane int) {
-	slots := make(chan struct{}, s.Workers)
+	slots, overtime := make(chan struct{}, s.Workers), make(chan struct{}, 3*s.Workers)
 	for {
 		select {
 		case slots <- struct{}{}:
@@ -66,18 +71,38 @@ func (s *Service) serveLane(taking, work context.Context, lane int) {
 		}
 		vacate := sync.OnceFunc(func() { <-slots })
 		lease, err := s.Queue.Next(taking, lane)
-		if err == nil {
-			s.working.Go(func() {
-				defer vacate()
-				(&worker{Service: s, lease: lease, lane: lane, vacate: vacate, taking: taking}).handle(work)
-			})
+		if err != nil {
+			if vacate(); taking.Err() == nil {
+				s.Log.Warn("taking a job from the queue", "error", err)
+				time.Sleep(time.Second)
+			}
 			continue
 		}
-		if vacate(); taking.Err() == nil {
-			s.Log.Warn("taking a job from the queue", "error", err)
-			time.Sleep(time.Second)
-		}
+		s.working.Go(func() {
+			defer vacate()
+			if lane == smallestLane {
+				defer stepAside(overtime, vacate)()
+			}
+			(&worker{Service: s, lease: lease, lane: lane, vacate: vacate, taking: taking}).handle(work)
+		})
 	}
+}
+
+// stepAside moves a job that is small but turns out slow from its slot to one of the overtime
+// slots, so that quick jobs get past it. The job calls the returned function when it ends.
+func stepAside(overtime chan struct{}, vacate func()) (ended func()) {
+	const quick = 500 * time.Millisecond
+	done := make(chan struct{})
+	timer := time.AfterFunc(quick, func() {
+		select {
+		case overtime <- struct{}{}:
+			vacate()
+			<-done
+			<-overtime
+		case <-done:
+		}
+	})
+	return func() { timer.Stop(); close(done) }
 }
 
 // push queues a stored job. If a shared queue fails, requeue makes up for it.

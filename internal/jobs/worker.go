@@ -60,7 +60,7 @@ func (w *worker) process(ctx context.Context) (err error) {
 	case r.Attempts >= mostAttempts:
 		return w.fail(ctx, fault.NewProblem(http.StatusInternalServerError,
 			"the server went down three times while it ran this job, so it is not tried again: try smaller inputs, and tell the operator"))
-	case w.lane == 0:
+	case w.lane == waitingLane:
 		return w.awaitParents(ctx, r)
 	}
 	return w.run(ctx)
