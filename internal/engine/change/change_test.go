@@ -94,6 +94,12 @@ func TestNegativeLongRunVarianceIsReplaced(t *testing.T) {
 	}
 }
 
+func TestBandwidthNearTheLengthIsFlagged(t *testing.T) {
+	if _, done := enginetest.Run[Test](t, job(Stationarity, process.Draw(1, 40), `{"bandwidth": 30}`)); !done.Warned("bandwidth_too_wide") {
+		t.Errorf("the warnings are %v", done.Warnings)
+	}
+}
+
 func TestChangepointFindsAShiftThatIsUndone(t *testing.T) {
 	x := shifted(process.Draw(2, 400), 120, 300, 5)
 	for _, data := range []*dataset.Dataset{x, lagtest.Rescaled(x, 1e-8, 16)} {

@@ -46,7 +46,7 @@ func (s segmenter) segment(ctx context.Context, x *lagcov.Series) (whole *stretc
 		}
 		engine.Progress(ctx, float64(len(splits))/float64(s.MaxChanges))
 		sides := []*stretch{{lo: split.lo, hi: split.location}, {lo: split.location, hi: split.hi}}
-		if err := parallel.For(ctx, len(sides), func(i int) error { return s.testPart(engine.Quiet(ctx), sides[i]) }); err != nil {
+		if err := parallel.For(ctx, len(sides), func(i int) error { return s.testPart(ctx, sides[i]) }); err != nil {
 			return nil, nil, err
 		}
 		open = append(open[1:], sides...)

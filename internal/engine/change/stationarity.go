@@ -12,6 +12,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/lagcov"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/fault"
 )
 
 // Stationarity is the catalogue's entry for stationarity.
@@ -97,6 +98,11 @@ func (t *Test) findEigenvalues(ctx context.Context, x *lagcov.Series) error {
 		t.Shape = lagcov.Bartlett
 		return t.findEigenvalues(ctx, x)
 	}
-	t.Eigenvalues = values[:lagcov.Rank(values)]
+	if t.Eigenvalues = values[:lagcov.Rank(values)]; len(t.Eigenvalues) == 0 {
+		return fault.Param("bandwidth", "is %v, which leaves %d observations no long-run variance: lower it, or leave it out", t.Bandwidth, x.N)
+	}
+	if t.Bandwidth > float64(x.N)/2 {
+		engine.Warn(ctx, "bandwidth_too_wide", "#/params/bandwidth", "the bandwidth is over half of a stretch that was tested, so its p-value may be far too small")
+	}
 	return nil
 }

@@ -33,21 +33,18 @@ func Density(ctx context.Context, y, x *Series, w Window) (Transform, error) {
 // DensityFrom is [Density] from the covariances at consecutive lags, which it shares. Those of a
 // series on itself (own) start at lag 0. Lags beyond the window cost nothing.
 func DensityFrom(lags []int, covariances array.Stack, w Window, own bool) Transform {
-	t := Transform{Terms: covariances, hermitian: own}
+	t, last := Transform{hermitian: own}, 0
 	for i, h := range lags {
 		weight := w.Weight(h) / (2 * math.Pi)
 		if weight == 0 {
 			continue
 		}
-		if t.Lags == nil {
-			t.Terms.Data = covariances.Data[i*covariances.Rows*covariances.Cols:]
-		}
 		if own && h == 0 {
 			weight /= 2
 		}
-		t.Lags, t.weights = append(t.Lags, h), append(t.weights, weight)
+		t.Lags, t.weights, last = append(t.Lags, h), append(t.weights, weight), i
 	}
-	t.Terms = firstOf(t.Terms, len(t.Lags))
+	t.Terms = part(covariances, last+1-len(t.Lags), last+1)
 	return t
 }
 
@@ -61,7 +58,7 @@ func (t Transform) evaluate(ctx context.Context, values array.Stack, frequencies
 			waves.Set(2*f+1, i, -sin)
 		}
 	}
-	err := linalg.Gemm(ctx, 1, linalg.Of(waves).ScaleCols(t.weights), linalg.Of(flat(t.Terms)), 0, flat(firstOf(values, waves.Rows)))
+	err := linalg.Gemm(ctx, 1, linalg.Of(waves).ScaleCols(t.weights), linalg.Of(flat(t.Terms)), 0, flat(part(values, 0, waves.Rows)))
 	for f := 0; t.hermitian && f < len(frequencies); f++ {
 		addAdjoint(values.Matrix(2*f), values.Matrix(2*f+1))
 	}
@@ -89,7 +86,7 @@ func Sweep(ctx context.Context, frequencies []float64, visit Visitor, transforms
 	for _, t := range transforms {
 		numbers += 2 * t.Terms.Rows * t.Terms.Cols
 	}
-	batch := max(1, min(12, len(frequencies), runNumbers/numbers))
+	batch := max(1, min(12, len(frequencies), spareNumbers/numbers))
 	type scratch struct {
 		solver linalg.Solver
 		stacks []array.Stack
@@ -150,5 +147,5 @@ func Multiplicity(j, points int) float64 {
 // SweepNumbers bounds the numbers that [Sweep] and its eigensolvers hold, for transforms whose
 // terms have the given number of entries together.
 func SweepNumbers(entries float64) float64 {
-	return float64(runtime.GOMAXPROCS(0)) * (min(24*entries, runNumbers) + 8*entries)
+	return float64(runtime.GOMAXPROCS(0)) * (min(24*entries, spareNumbers) + 8*entries)
 }
