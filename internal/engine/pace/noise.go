@@ -3,6 +3,7 @@ package pace
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -13,14 +14,14 @@ import (
 
 // likeliestNoise maximises the Gaussian likelihood of the residuals, whose mean square is variance.
 // Each curve is rotated once into independent parts, after which a trial is one pass over them.
+// That uses up the sample.
 func (m *Model) likeliestNoise(ctx context.Context, s *sample, variance float64) (float64, error) {
-	signals, squares := make([]float64, len(s.T)), make([]float64, len(s.T))
+	signals, squares := s.T, s.Y
 	loadings := m.loadings()
 	err := eachCurve(ctx, len(s.Ends), func() *rotator { return &rotator{design: design{grid: s.points, loadings: loadings}} },
 		func(r *rotator, i int) error {
 			t, residuals := s.Curve(i)
-			lo := s.Ends[i] - len(t)
-			return r.rotate(ctx, t, residuals, signals[lo:s.Ends[i]], squares[lo:s.Ends[i]])
+			return r.rotate(ctx, t, residuals)
 		})
 	if err != nil {
 		return 0, err
@@ -56,12 +57,12 @@ type rotator struct {
 	solver linalg.Solver
 }
 
-// rotate gives the variance of the signal and the squared residual along each eigenvector of a
-// curve's covariance F F'. With more points than components it works from F'F, and the directions
-// beyond those have no signal.
-func (r *rotator) rotate(ctx context.Context, t, residuals, signals, squares []float64) error {
+// rotate replaces a curve's times and residuals by the variance of the signal and the squared
+// residual along each eigenvector of its covariance F F'. With more points than components it works
+// from F'F, and the directions beyond those have no signal.
+func (r *rotator) rotate(ctx context.Context, t, residuals []float64) error {
 	f := r.at(t)
-	target := residuals
+	target, total := slices.Clone(residuals), linalg.Dot(residuals, residuals)
 	if long(f) {
 		target = linalg.MulVec(f, residuals)
 	}
@@ -69,6 +70,9 @@ func (r *rotator) rotate(ctx context.Context, t, residuals, signals, squares []f
 	if err != nil {
 		return err
 	}
+	signals, squares := t, residuals
+	clear(signals)
+	clear(squares)
 	for k, value := range eigen.Values {
 		along := linalg.Dot(eigen.Vectors.Row(k), target)
 		switch {
@@ -79,7 +83,7 @@ func (r *rotator) rotate(ctx context.Context, t, residuals, signals, squares []f
 		}
 	}
 	if long(f) {
-		squares[f.Rows] = max(0, linalg.Dot(residuals, residuals)-floats.Sum(squares))
+		squares[f.Rows] = max(0, total-floats.Sum(squares))
 	}
 	return nil
 }

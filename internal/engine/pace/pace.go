@@ -70,6 +70,7 @@ func Fit(ctx context.Context, x *dataset.Dataset, opt Options) (*Model, error) {
 	if err := m.fitCovariance(ctx, s); err != nil {
 		return nil, err
 	}
+	s.distinct = nil // as long as the data, and no longer needed
 	engine.Progress(ctx, 0.6)
 	variance := linalg.Dot(s.Y, s.Y) / float64(len(s.Y))
 	if err := m.decompose(ctx, variance*s.span(), opt); err != nil {
@@ -151,7 +152,7 @@ func Memory(in engine.Shapes, opt Options) float64 {
 	if components == 0 {
 		components = min(points, 50)
 	}
-	numbers := 6*float64(x.Count) + 3*nodes*nodes + 6*nodes*points + 11*points*points + 2*tableBudget + 2*float64(x.Columns)*points
+	numbers := 5*float64(x.Count) + 3*nodes*nodes + 6*nodes*points + 11*points*points + 2*tableBudget + 2*float64(x.Columns)*points
 	for role, prefix := range fieldPrefixes {
 		rows, _ := in.Size(role)
 		numbers += 3 * rows * components
