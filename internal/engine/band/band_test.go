@@ -59,6 +59,9 @@ func TestBothFactorisationsMatchADenseInverse(t *testing.T) {
 		for _, f := range []*Factor{merged, decomposed} {
 			inverse := NewSymmetric(size, width)
 			must(t, f.Inverse(t.Context(), inverse))
+			byRoots := NewSymmetric(size, width)
+			f.InverseByRoots(byRoots)
+			enginetest.Close(t, fmt.Sprint("inverse by roots at width ", width), byRoots.Upper.Data, inverse.Upper.Data, 1e-11)
 			for i := range size {
 				column, end := make([]float64, size), min(i+width, size)
 				column[i] = 1

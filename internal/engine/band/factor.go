@@ -136,30 +136,3 @@ func (f *Factor) Solve(x []float64) {
 		v[0] = v[0]/u[0] - u[3]*v[3] - u[2]*v[2] - u[1]*v[1]
 	}
 }
-
-// Inverse sets out to the part of the inverse that lies within the band (Hutchinson and de Hoog
-// 1985). A singular matrix gives infinities or NaN.
-func (f *Factor) Inverse(ctx context.Context, out Symmetric) error {
-	clear(out.Upper.Data)
-	for i := f.rows.Rows - 1; i >= 0; i-- {
-		if stopped(ctx, i) {
-			return ctx.Err()
-		}
-		if i < f.cubicRows() {
-			u, s := (*[cubic]float64)(f.rows.Data[cubic*i:]), (*[cubic * cubic]float64)(out.Upper.Data[cubic*i:])
-			s[1] = -(u[1]*s[4] + u[2]*s[5] + u[3]*s[6])
-			s[2] = -(u[1]*s[5] + u[2]*s[8] + u[3]*s[9])
-			s[3] = -(u[1]*s[6] + u[2]*s[9] + u[3]*s[12])
-			s[0] = 1/u[0] - u[3]*s[3] - u[2]*s[2] - u[1]*s[1]
-			continue
-		}
-		upper, row := f.upper(i), out.Upper.Row(i)
-		for j, u := range upper {
-			below := out.Upper.Row(i + 1 + j)[:len(upper)-j]
-			row[1+j] -= linalg.Dot(below, upper[j:])
-			linalg.Axpy(-u, below[1:], row[2+j:])
-		}
-		row[0] = 1/f.rows.At(i, 0) - linalg.Dot(upper, row[1:])
-	}
-	return nil
-}

@@ -24,7 +24,7 @@ type lattice struct {
 const (
 	cellNodes   = 12      // in a cell one bandwidth wide, these reproduce the kernel to about 1e-11
 	mostNodes   = 2048    // on each side of a table of pairs
-	tableBudget = 1 << 20 // numbers in the partial tables that cores fill side by side
+	tableBudget = 1 << 19 // numbers in the partial tables that cores fill side by side
 )
 
 // coarseLattice bins linearly on even nodes, which is accurate enough to compare bandwidths.

@@ -126,7 +126,13 @@ func (j *judge) search(ctx context.Context) (choice, error) {
 func (j *judge) searchPair(ctx context.Context) (choice, error) {
 	const step, tolerance = 30, 1
 	greatest := []float64{j.ranges[0][1], j.ranges[1][1]}
-	best, err := j.along(ctx, greatest, []int{0, 1}, 1e-12, 1, step, tolerance)
+	least := 1e-6
+	for _, limits := range j.ranges {
+		if limits[0] < least*limits[1] {
+			least = limits[0] / limits[1]
+		}
+	}
+	best, err := j.along(ctx, greatest, []int{0, 1}, least, 1, step, tolerance)
 	for axis := 0; axis < 2 && err == nil; axis++ {
 		var found choice
 		if greatest[axis] == 0 {

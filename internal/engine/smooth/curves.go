@@ -18,7 +18,7 @@ func Curves(ctx context.Context, x *dataset.Dataset, b basis.Basis, order int, p
 	if err != nil {
 		return nil, err
 	}
-	l := &line{designer: b.Designer(0), points: x.Points, root: root, shared: b.Design(x.Grid, 0)}
+	l := &line{designer: b.Designer(0), points: x.Points, root: root, shared: b.Design(x.Grid, 0), stiff: order > 2 && b.Width() < b.Size}
 	p := &problem{space: l, x: x, groups: groupRows(x, nil), size: b.Size, width: b.Width()}
 	if order > 0 {
 		p.constant = b.Constant()
@@ -46,6 +46,7 @@ type line struct {
 	root     band.Rows
 	shared   band.Rows      // the design on the grid
 	points   dataset.Points // of sparse curves
+	stiff    bool           // splines with a penalty of high order
 }
 
 func (l *line) design(w *workspace, g *group) design {
@@ -102,6 +103,13 @@ func (l *line) factor(ctx context.Context, w *workspace, g *group, d design, pen
 	if err := w.factor.Merge(ctx, *data, penalties[0], l.root); err != nil {
 		return 0, err
 	}
-	err = w.cross.SetCross(ctx, *data)
+	if err := w.cross.SetCross(ctx, *data); err != nil {
+		return 0, err
+	}
+	if l.stiff {
+		w.factor.InverseByRoots(w.inverse)
+	} else {
+		err = w.factor.Inverse(ctx, w.inverse)
+	}
 	return w.cross.Trace() / float64(l.root.Cols), err
 }

@@ -137,6 +137,16 @@ func TestGreatPenaltyLeavesALine(t *testing.T) {
 	}
 }
 
+func TestHighOrdersKeepTheirDigits(t *testing.T) {
+	x := waves(1, 365, 0.2, 0)
+	for order, tolerance := range map[int]float64{3: 1e-9, 4: 1e-8, 6: 1e-4} {
+		want := smoothed(t, x, `{"basis": {"type": "polynomial", "size": %d}, "penalty": 0}`, order)
+		got := smoothed(t, x, `{"basis": {"degree": %d}, "penalty_order": %d, "penalty": 1e12}`, order+1, order)
+		enginetest.Close(t, fmt.Sprint("values at order ", order), got.Values.Data, want.Values.Data, tolerance)
+		enginetest.Close(t, fmt.Sprint("df at order ", order), got.DF, []float64{float64(order)}, tolerance)
+	}
+}
+
 func TestDerivativeOfAParabola(t *testing.T) {
 	x := enginetest.Curves([]float64{0, 1, 3, 4, 7}, []float64{0, 1, 9, 16, 49})
 	r := smoothed(t, x, `{"penalty_order": 3, "derivative": 1, "grid": [0.5, 6]}`)

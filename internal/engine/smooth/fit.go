@@ -42,8 +42,9 @@ type design interface {
 type space interface {
 	// design returns the basis B at all the points of a group's rows, missing or not.
 	design(w *workspace, g *group) design
-	// factor sets w.cross to B'B over the observed points, and w.factor to the factor of that plus
-	// the penalties. It returns the size of the rounding errors, as [band.Symmetric.Determined] takes it.
+	// factor sets w.cross to B'B over the observed points, and w.factor and w.inverse to those of
+	// that plus the penalties. It returns the size of the rounding errors, as
+	// [band.Symmetric.Determined] takes it.
 	factor(ctx context.Context, w *workspace, g *group, d design, penalties []float64) (scale float64, err error)
 }
 
@@ -209,9 +210,6 @@ func (p *problem) solveAll(ctx context.Context, groups []group, penalties []floa
 // prepare factorises a group's system. It returns the trace of its hat matrix, or NaN if it is singular.
 func (p *problem) prepare(ctx context.Context, w *workspace, g *group, d design, penalties []float64) (df float64, err error) {
 	scale, err := p.factor(ctx, w, g, d, penalties)
-	if err == nil {
-		err = w.factor.Inverse(ctx, w.inverse)
-	}
 	if err != nil || g.observed() == 0 || !w.inverse.Determined(scale) {
 		return math.NaN(), err
 	}

@@ -36,5 +36,8 @@ func (p *plane) factor(ctx context.Context, w *workspace, g *group, _ design, pe
 	for k, r := range p.roughness {
 		scale += penalties[k] * r.Trace()
 	}
-	return scale / float64(p.cross.Upper.Rows), w.factor.Decompose(ctx, w.cross, penalties, p.roughness)
+	if err := w.factor.Decompose(ctx, w.cross, penalties, p.roughness); err != nil {
+		return 0, err
+	}
+	return scale / float64(p.cross.Upper.Rows), w.factor.Inverse(ctx, w.inverse)
 }
