@@ -81,7 +81,7 @@ def each_curve(designs: Floats, values: Floats, count: int, breaks: Floats) -> f
     for weight in PENALTIES:
         inverse = np.linalg.inv(cross + weight * penalty)
         residuals = values - (designs @ (inverse @ products[..., None]))[..., 0]
-        scores.append(gcv(count, np.vdot(residuals, residuals), np.vdot(inverse, cross)))
+        scores.append(gcv(count, float(np.vdot(residuals, residuals)), float(np.vdot(inverse, cross))))
     return min(scores)
 
 
@@ -118,12 +118,12 @@ def surfaces(server: Server) -> Comparison:
         design, gram, rough = splines(axis, breaks), roughness(breaks, 0), roughness(breaks)
         cross = np.kron(design.T @ design, design.T @ design)
         terms = np.array([np.kron(rough, gram), np.kron(gram, rough)])
-        products, total = (design.T @ x @ design).reshape(len(x), -1).T, np.vdot(x, x)
+        products, total = (design.T @ x @ design).reshape(len(x), -1).T, float(np.vdot(x, x))
 
         def score(logs: Floats) -> float:
             solved = cho_solve(cho_factor(cross + np.tensordot(np.exp(logs), terms, 1)), np.hstack([cross, products]))
             fits = solved[:, len(cross) :]
-            return gcv(x.size, total + np.vdot(fits, cross @ fits - 2 * products), len(x) * np.trace(solved))
+            return gcv(x.size, total + float(np.vdot(fits, cross @ fits - 2 * products)), len(x) * np.trace(solved))
 
         return float(minimize(score, [-5, -5], method="Nelder-Mead", options={"xatol": 0.05}).fun)
 
