@@ -3,6 +3,7 @@ package table_test
 import (
 	"encoding/binary"
 	"math"
+	"math/rand/v2"
 	"net/url"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 // readAnything checks that a file gives a dataset without infinities, or a fault that a user can act on.
 func readAnything(t *testing.T, file, query string) {
 	options, _ := url.ParseQuery(query)
-	reading, err := table.Read(t.Context(), table.Source{Body: strings.NewReader(file), Limit: 1 << 20, MaxCells: 1 << 14}, options)
+	reading, err := table.Read(t.Context(), table.Source{Body: strings.NewReader(file), Size: int64(len(file)), Limit: 1 << 20, MaxCells: 1 << 14}, options)
 	if err != nil {
 		problem := fault.Explain(err)
 		if problem == nil || problem.Errors[0].Pointer != "#" && !strings.HasPrefix(problem.Errors[0].Pointer, "#/query/") {
@@ -25,7 +26,7 @@ func readAnything(t *testing.T, file, query string) {
 	}
 	d := reading.Dataset
 	if slices.ContainsFunc(slices.Concat(d.Grid, d.Values.Data, d.Points.T, d.Points.Y, d.Time.Numbers), func(v float64) bool { return math.IsInf(v, 0) }) {
-		t.Fatalf("an infinity in %v", d)
+		t.Fatalf("%q with %q gives an infinity", file, query)
 	}
 	d.Shape()
 }
@@ -65,4 +66,41 @@ func FuzzBinary(f *testing.F) {
 	f.Add(parquetFile(f, sales), "")
 	f.Add(workbook(f, worksheet{name: "A", rows: [][]any{{"y"}, {1}}}), "")
 	f.Fuzz(readAnything)
+}
+
+// Bytes changed at random seldom make a table, so this target builds one of cells that mean something.
+func FuzzTable(f *testing.F) {
+	headers := [][]string{
+		{"id", "date", "k", "y"}, {"date", "time", "y"}, {"t", "y"}, {"", "y"}, {"y"}, {"id", "t", "y"}, {"date", "0:00", "8:00", "16:00"},
+		{"", "1", "2", "1e308"}, {"k", "Jan", "Jul", "Dec"}, {"id", "2025-03-30T00:00Z", "2025-03-30 12:00", "3/4/25"}, {"id", "feb28", "feb29", "mar01"},
+	}
+	kinds := [][]string{
+		{"0", "1", "2", "3", "", "-1e308", "1e308", "5e-324", "1,234", "2024", "2025", "48"},
+		{"a", "b", "A", "", "Total", "NA", "Jan", "'=x"},
+		{"2018-11-03", "2018-11-04", "2018-11-05", "2024-02-29", "2024-03-01", "2024-09-01", "0001-01-01", "4000-12-31", "20181104"},
+		{"2025-10-26 00:00", "2025-10-26 02:00", "2025-10-26 12:00", "2025-10-26 24:00", "2025-10-27 12:00", "2025-03-30 02:00", "0001-01-01 12:00"},
+		{"2025-10-26T00:00+02", "2025-10-26T02:00+02", "2025-10-26T02:00+01", "2025-10-26T12:00-14", "2025-10-27T00:00+14", "2025-10-26T12:00Z"},
+		{"00:00", "12:00", "24:00", "02:00+02", "02:00+01"},
+	}
+	for seed := range uint64(50) {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, seed uint64) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		columns := headers[random.IntN(len(headers))]
+		lines := make([]string, 2+random.IntN(5))
+		for _, name := range columns {
+			kind := kinds[map[string]int{"id": 1, "date": 2, "t": 3 + random.IntN(2), "time": 5}[name]]
+			if random.IntN(5) == 0 {
+				kind = kinds[random.IntN(len(kinds))]
+			}
+			lines[0] += name + ";"
+			for i := range lines[1:] {
+				lines[1+i] += kind[random.IntN(1+random.IntN(len(kind)))] + ";"
+			}
+		}
+		for _, query := range fuzzedQueries {
+			readAnything(t, strings.Join(lines, "\n"), query)
+		}
+	})
 }
