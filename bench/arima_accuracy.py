@@ -25,7 +25,11 @@ def scores(running: Server, case: Json) -> tuple[float, float, float]:
     ours = running.call("GET", f"/v1/jobs/{job['id']}/result")["series"][0]
     unit = np.abs(past[period:] - past[:-period]).mean()
     covered = (ours["lower"] <= future) & (future <= ours["upper"])
-    return np.abs(future - ours["forecast"]).mean() / unit, np.abs(future - case["forecast"]).mean() / unit, covered.mean()
+    return (
+        np.abs(future - ours["forecast"]).mean() / unit,
+        np.abs(future - case["forecast"]).mean() / unit,
+        covered.mean(),
+    )
 
 
 def main() -> int:
@@ -34,7 +38,9 @@ def main() -> int:
     if not cases.exists():
         subprocess.run(["Rscript", Path(__file__).parent / "peers" / "auto_arima.R", cases], check=True)
     with server.loeve(binary) as running:
-        ours, theirs, covered = np.transpose([scores(running, case) for case in orjson.loads(cases.read_bytes()).values()])
+        ours, theirs, covered = np.transpose(
+            [scores(running, case) for case in orjson.loads(cases.read_bytes()).values()]
+        )
     print(f"{len(ours)} series; our 95% limits hold {covered.mean():.1%} of the held-out values")
     for name, mase in {"Loeve": ours, "auto.arima": theirs}.items():
         print(f"{name}: mean MASE {mase.mean():.3f}, median {np.median(mase):.3f}")

@@ -14,7 +14,7 @@ inputs:
   x: The series, one a row. Each gets its own model.
   new_x: The observations that follow `x`, one row for each of its rows. They are filtered but not fitted, and forecasts start after them.
   covariates: >-
-    Variables that help to explain every series, one a row, without gaps. Their columns cover `x`, `new_x` and then the horizon.
+    Variables that help to explain every series, one a row, at most 500, without gaps. Their columns cover `x`, `new_x` and then the horizon.
     With `model`, they start where `new_x` does.
 params:
   type: object

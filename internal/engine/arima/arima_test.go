@@ -159,7 +159,8 @@ func TestExactSeriesAreContinued(t *testing.T) {
 func TestGapsKeepTheirPlace(t *testing.T) {
 	x, squares := simulated(8, 201, polynomial{1, -1}, polynomial{1}), 0.0
 	for i := 1; i < len(x); i += 2 {
-		x[i], squares = math.NaN(), squares+math.Pow(x[i+1]-x[i-1], 2)
+		step := x[i+1] - x[i-1]
+		x[i], squares = math.NaN(), squares+step*step
 	}
 	r, _ := run(t, job(`{"order": [0, 1, 0]}`, x))
 	enginetest.Close(t, "variance", []float64{r.NoiseVariance}, []float64{squares / 200}, 1e-12)

@@ -83,6 +83,9 @@ func (r *Regression) difference(ctx context.Context, levels [][]float64, differe
 		return nil, ctx.Err()
 	}
 	for _, row := range append(slices.Clip(levels[:len(levels)-1]), Filled(x)) {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		row = differences.Apply(row)
 		for g := range gaps {
 			addScaled(row, -dot(row, span.Q.Row(g)), span.Q.Row(g))
@@ -124,7 +127,8 @@ func (r *Regression) keepLevels(ctx context.Context, levels [][]float64, differe
 func (r *Regression) standardise(ctx context.Context, white, levels [][]float64) error {
 	m, rows := len(white)-1, r.rows[r.gaps:]
 	design := array.New(len(white[m]), m)
-	for j, row := range white[:m] {
+	for j := 0; j < m && ctx.Err() == nil; j++ {
+		row := white[j]
 		if stats.MaxAbs(row) > 1e-14*stats.MaxAbs(levels[j]) { // else it is what rounding left of zero
 			for t, v := range row {
 				design.Set(t, j, v)
@@ -138,6 +142,9 @@ func (r *Regression) standardise(ctx context.Context, white, levels [][]float64)
 	residual := slices.Clone(white[m])
 	r.factor, r.ordinary = qr.Cholesky, make([]float64, m)
 	for j := range m {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		r.ordinary[j] = dot(residual, qr.Q.Row(j))
 		addScaled(residual, -r.ordinary[j], qr.Q.Row(j))
 		for i := range j {

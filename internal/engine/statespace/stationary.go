@@ -110,7 +110,7 @@ func (c *chandrasekhar) advance(ar Row, variance, inverse float64) float64 {
 func (c *chandrasekhar) finish(ctx context.Context, ar Row, variance float64, x, out []float64, t int) {
 	c.psi = append(append(c.psi[:0], variance), c.gain...)
 	c.ma = c.ma[:0]
-	first := 0.0
+	var nearest [2]float64
 	for lag := len(c.gain); lag >= 1; lag-- {
 		sum := c.psi[lag]
 		for _, term := range ar {
@@ -118,8 +118,8 @@ func (c *chandrasekhar) finish(ctx context.Context, ar Row, variance float64, x,
 				sum -= term.Value * c.psi[lag-term.Index]
 			}
 		}
-		if lag == 1 {
-			first = sum / variance
+		if lag <= len(nearest) {
+			nearest[lag-1] = sum / variance
 		} else if math.Abs(sum) > 1e-14*variance {
 			c.ma = append(c.ma, Term{lag, sum / variance})
 		}
@@ -131,19 +131,19 @@ func (c *chandrasekhar) finish(ctx context.Context, ar Row, variance float64, x,
 		for _, term := range ar {
 			addScaled(out[t:end], -term.Value*root, x[t-term.Index:])
 		}
-		invert(first, c.ma, out[:end], t)
+		invert(nearest[0], nearest[1], c.ma, out[:end], t)
 	}
 }
 
-// invert undoes a moving average from time t on. The term at lag 1 is apart so that the value on
-// which each step waits stays in a register.
-func invert(first float64, rest Row, e []float64, t int) {
-	for last := e[t-1]; t < len(e); t++ {
-		sum := e[t]
+// invert undoes a moving average from time t on. The terms at lags 1 and 2 are apart so that the
+// values on which each step waits stay in registers.
+func invert(first, second float64, rest Row, e []float64, t int) {
+	for last, before := e[t-1], e[t-2]; t < len(e); t++ {
+		sum := e[t] - second*before
 		for _, term := range rest {
 			sum -= term.Value * e[t-term.Index]
 		}
-		last = sum - first*last
+		last, before = sum-first*last, last
 		e[t] = last
 	}
 }

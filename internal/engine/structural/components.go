@@ -55,7 +55,7 @@ func (p *pass) smooth(ctx context.Context) (values, errors *Components, err erro
 		}
 		*values.of(part), *errors.of(part) = value, variance
 	}
-	p.finishParts(values, errors)
+	p.finishParts(ctx, values, errors)
 	return values, errors, ctx.Err()
 }
 
@@ -79,8 +79,9 @@ func (p *pass) adjustment(part, covariate, t int) float64 {
 }
 
 // finishParts turns the sum of the parts into the irregular, and adds the regression.
-func (p *pass) finishParts(values, errors *Components) {
-	for t, x := range p.data.X {
+func (p *pass) finishParts(ctx context.Context, values, errors *Components) {
+	for t := 0; t < len(p.data.X) && ctx.Err() == nil; t++ {
+		x := p.data.X[t]
 		if values.Irregular[t] = x - values.Irregular[t]; math.IsNaN(x) || p.settings[irregular] == 0 {
 			values.Irregular[t], errors.Irregular[t] = 0, math.Sqrt(p.settings[irregular])
 		}

@@ -9,7 +9,10 @@ import (
 	"github.com/loeve-fda/loeve/internal/fault"
 )
 
-const covariatesAt = "#/inputs/covariates"
+const (
+	covariatesAt   = "#/inputs/covariates"
+	mostCovariates = 500
+)
 
 // Method is a kind of model M, with parameters P, whose answer for one series is R.
 type Method[P, M, R any] struct {
@@ -66,6 +69,9 @@ func (m Method[P, M, R]) check(in engine.Shapes, p P) error {
 	p, shared := m.withPeriod(p, x.Period)
 	if _, err := shared.Leads(x.Columns+in.Of("new_x").Columns, covariates.Columns, covariatesAt); err != nil {
 		return err
+	}
+	if covariates.Rows > mostCovariates {
+		return fault.At(covariatesAt, "has %d rows, and %d is the most: give one row a variable, and one column a time", covariates.Rows, mostCovariates)
 	}
 	return m.Check(p)
 }
