@@ -60,7 +60,7 @@ func armaCovariance(ar, ma []float64, lag int) float64 {
 	psi := make([]float64, 2000)
 	copy(psi, append([]float64{1}, ma...))
 	for k := range psi {
-		for l := 0; l < min(k, len(ar)); l++ {
+		for l := range min(k, len(ar)) {
 			psi[k] += ar[l] * psi[k-1-l]
 		}
 	}
