@@ -3,8 +3,7 @@ package particle
 import (
 	"bytes"
 	"math"
-
-	"gonum.org/v1/gonum/stat"
+	"slices"
 
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
@@ -59,15 +58,17 @@ func (c *cloud) quantiles(tail, mean, sd float64) (lower, upper float64) {
 
 // stateAt returns the state at which the weights of a bin's particles, in order, add up to mass.
 func (c *cloud) stateAt(bin int, mass float64) float64 {
-	count := bytes.Count(c.bins, []byte{byte(bin)})
-	states, weights := make([]float64, count), make([]float64, count)
-	for k, i := 0, 0; k < count; k, i = k+1, i+1 {
+	type particle struct{ state, weight float64 }
+	members := make([]particle, bytes.Count(c.bins, []byte{byte(bin)}))
+	for k, i := 0, 0; k < len(members); k, i = k+1, i+1 {
 		i += bytes.IndexByte(c.bins[i:], byte(bin))
-		states[k], weights[k] = c.states[i], c.weights[i]
+		members[k] = particle{c.states[i], c.weights[i]}
 	}
-	stat.SortWeighted(states, weights)
-	k, _ := reaching(weights, mass)
-	return states[k]
+	slices.SortFunc(members, func(a, b particle) int { return stats.Below(b.state, a.state) - stats.Below(a.state, b.state) })
+	for len(members) > 1 && members[0].weight < mass {
+		members, mass = members[1:], mass-members[0].weight
+	}
+	return members[0].state
 }
 
 // reaching returns the place at which the weights add up to mass, or the last with any weight if
