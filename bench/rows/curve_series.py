@@ -1,6 +1,6 @@
 """Curves in time, beside what an expert would write in NumPy. No Python package has these methods."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -10,7 +10,7 @@ from scipy import integrate, linalg, signal
 from bench.server import Server, curves
 from bench.timing import Comparison, Floats, python_peer, row
 
-Complexes = NDArray[np.complex128]
+Complexes: TypeAlias = NDArray[np.complex128]
 DAYS = 3650
 
 

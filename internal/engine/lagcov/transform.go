@@ -76,6 +76,8 @@ func addAdjoint(re, im array.Matrix) {
 	}
 }
 
+const largestBatch = 12 // of frequencies evaluated in one product
+
 // Visitor is given the value of each transform at frequency number f, valid until it returns, and
 // an eigensolver for its own use.
 type Visitor func(solver *linalg.Solver, f int, values []linalg.Complex) error
@@ -86,7 +88,9 @@ func Sweep(ctx context.Context, frequencies []float64, visit Visitor, transforms
 	for _, t := range transforms {
 		numbers += 2 * t.Terms.Rows * t.Terms.Cols
 	}
-	batch := max(1, min(12, len(frequencies), spareNumbers/numbers))
+	// Each batch reads all the terms, so large ones want batches too: at an eighth of the lags, the
+	// values take a quarter of the terms' memory.
+	batch := max(1, min(largestBatch, len(frequencies), max(spareNumbers/numbers, len(transforms[0].Lags)/8)))
 	type scratch struct {
 		solver linalg.Solver
 		stacks []array.Stack
@@ -147,5 +151,5 @@ func Multiplicity(j, points int) float64 {
 // SweepNumbers bounds the numbers that [Sweep] and its eigensolvers hold, for transforms whose
 // terms have the given number of entries together.
 func SweepNumbers(entries float64) float64 {
-	return float64(runtime.GOMAXPROCS(0)) * (min(24*entries, spareNumbers) + 8*entries)
+	return float64(runtime.GOMAXPROCS(0)) * (2*largestBatch + 8) * entries
 }
