@@ -122,6 +122,19 @@ paths:
             text/csv: {schema: {type: string}}
             application/x-npy: {schema: {type: string, format: binary}}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/jobs/{id}/summary:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    get:
+      operationId: getSummary
+      tags: [Jobs]
+      summary: Fetch the key figures of a result
+      description: For showing to people. Which fields it has may change between releases, so programs should read the result.
+      parameters: [{$ref: "#/components/parameters/Series"}]
+      responses:
+        "200":
+          description: The result's single values, and the start of its short lists.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/jobs/{id}/events:
     parameters: [{$ref: "#/components/parameters/Id"}]
     get:
@@ -142,7 +155,7 @@ paths:
       parameters:
         - {name: name, in: path, required: true, description: One of the job's `plots`., schema: {type: string}}
         - {name: format, in: path, required: true, schema: {type: string, enum: [svg, png]}}
-        - {name: series, in: query, description: "The id of the series to draw, where the result has many. Left out, the first.", schema: {type: string}}
+        - {$ref: "#/components/parameters/Series"}
         - {name: width, in: query, description: In CSS pixels., schema: {type: integer, minimum: 240, maximum: 2400, default: 720}}
         - {name: height, in: query, description: "In CSS pixels. Left out, it suits the plot.", schema: {type: integer, minimum: 160, maximum: 2400}}
       responses:
@@ -399,6 +412,11 @@ components:
       in: query
       description: The `next_cursor` of the page before.
       schema: {type: string, pattern: "^(ds|job)_[0-9a-v]{26}$"}
+    Series:
+      name: series
+      in: query
+      description: The id of one series, where the result has many. Left out, the first.
+      schema: {type: string}
     Format:
       name: format
       in: query
@@ -508,6 +526,21 @@ components:
       properties:
         jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}
         next_cursor: {type: string, nullable: true, description: Null on the last page.}
+    Summary:
+      type: object
+      required: [figures]
+      properties:
+        figures:
+          type: array
+          items:
+            type: object
+            required: [name, description, values, count]
+            properties:
+              name: {type: string, description: The field's path in the result.}
+              description: {type: string}
+              values: {type: array, items: {nullable: true}, description: "Its value, or its first few."}
+              count: {type: integer, description: How many it has in all.}
+        series: {type: array, items: {type: string}, description: "The ids of all series, where the result has many."}
     Warnings:
       type: array
       items:
@@ -537,8 +570,12 @@ components:
 
     Catalogue:
       type: object
-      required: [analyses]
+      required: [analyses, reading_options]
       properties:
+        reading_options:
+          description: The options of an upload that say how to read a file, as parameters of this description.
+          type: array
+          items: {type: object, additionalProperties: true}
         analyses:
           type: array
           items:

@@ -9,7 +9,6 @@ import (
 	"io"
 	"mime/multipart"
 	"net/url"
-	"strings"
 	"time"
 )
 
@@ -132,27 +131,3 @@ func (c *Client) Cancel(ctx context.Context, id string) (*Job, error) {
 
 // DeleteJob deletes a job and its result.
 func (c *Client) DeleteJob(ctx context.Context, id string) error { return c.delete(ctx, jobPath(id)) }
-
-// Result decodes a result, or the named fields of it, into target as encoding/json does. That reads
-// null into a float64 as 0, so use [Number] wherever a value can be missing.
-func (c *Client) Result(ctx context.Context, id string, target any, fields ...string) error {
-	var text bytes.Buffer
-	if err := c.WriteResult(ctx, &text, id, "json", fields...); err != nil {
-		return err
-	}
-	return json.Unmarshal(text.Bytes(), target)
-}
-
-// WriteResult downloads a result or some of its fields as "json", or one of the job's tables as "csv" or "npy".
-func (c *Client) WriteResult(ctx context.Context, w io.Writer, id, format string, fields ...string) error {
-	query := url.Values{"format": {format}}
-	if len(fields) > 0 {
-		query.Set("fields", strings.Join(fields, ","))
-	}
-	return c.download(ctx, w, jobPath(id)+"/result", query)
-}
-
-// WritePlot downloads one of a job's plots as "svg" or "png".
-func (c *Client) WritePlot(ctx context.Context, w io.Writer, id, name, format string) error {
-	return c.download(ctx, w, jobPath(id)+"/plots/"+url.PathEscape(name+"."+format), nil)
-}

@@ -14,6 +14,9 @@ func TestEveryExampleInTheCatalogueRuns(t *testing.T) {
 		t.Run(entry.(object)["name"].(string), func(t *testing.T) {
 			c := s.in(t)
 			done := c.await(c.run(entry.(object)["example"]))
+			if len(c.get("/v1/jobs/"+done.text("id")+"/summary").is(http.StatusOK).at("figures").([]any)) == 0 {
+				t.Error("the summary is empty")
+			}
 			for _, table := range done.at("tables").([]any) {
 				c.get("/v1/jobs/" + done.text("id") + "/result?format=csv&fields=" + table.(string)).is(http.StatusOK)
 			}

@@ -48,5 +48,7 @@ func (a *api) listAnalyses() handler {
 		}
 		return entries
 	})
-	return func(c *call) error { return c.reply(http.StatusOK, map[string]any{"analyses": entries()}) }
+	return func(c *call) error {
+		return c.reply(http.StatusOK, map[string]any{"analyses": entries(), "reading_options": a.Jobs.Spec.ReadingOptions()})
+	}
 }

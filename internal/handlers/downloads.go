@@ -67,6 +67,24 @@ func (a *api) getResult(c *call) error {
 	return c.sendTable(job.Analysis+"-"+field, table)
 }
 
+func (a *api) getSummary(c *call) error {
+	job, err := a.Jobs.Job(c.ctx, c.owner, c.id())
+	if err != nil {
+		return err
+	}
+	described := a.Jobs.Spec.Analyses[job.Analysis]
+	stored, release, err := a.loadResult(c, job, result.SummaryNeeds(described))
+	if err != nil {
+		return err
+	}
+	defer release()
+	summary, err := result.Summarize(described, stored, c.query("series"))
+	if err != nil {
+		return fault.Move(err, "#/query/series")
+	}
+	return c.sendTree(tree.ObjectFrom(summary))
+}
+
 // loadResult reads a result under a claim on memory, which release gives back.
 func (a *api) loadResult(c *call, job jobs.Job, keep func(string) bool) (fields tree.Object, release func(), err error) {
 	claim, err := a.Jobs.Budget.ClaimSoon(c.ctx, job.ResultBytes)

@@ -55,7 +55,8 @@ func New(config Config) http.Handler {
 	a := &api{Config: config, observer: newObserver(config)}
 	byOperation := map[string]handler{
 		"submitJob": a.submitJob, "listJobs": a.listJobs, "getJob": a.getJob, "deleteJob": a.deleteJob,
-		"cancelJob": a.cancelJob, "followJob": a.followJob, "getResult": a.getResult, "getPlot": a.getPlot,
+		"cancelJob": a.cancelJob, "followJob": a.followJob, "getResult": a.getResult,
+		"getSummary": a.getSummary, "getPlot": a.getPlot,
 		"uploadDataset": a.uploadDataset, "listDatasets": a.listDatasets, "getDataset": a.getDataset,
 		"deleteDataset": a.deleteDataset, "getData": a.getData,
 		"listAnalyses": a.listAnalyses(), "getSpec": getSpec(), "getMetrics": a.getMetrics(),

@@ -10,8 +10,10 @@ import (
 	"github.com/swaggest/swgui"
 	"github.com/swaggest/swgui/v5emb"
 
+	"github.com/loeve-fda/loeve/internal/dashboard"
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/spec"
+	"github.com/loeve-fda/loeve/samples"
 )
 
 func getHealth(c *call) error {
@@ -54,6 +56,10 @@ func getSpec() handler {
 func mountPages(router chi.Router) {
 	viewer := v5emb.NewWithConfig(swgui.Config{SettingsUI: map[string]string{"validatorUrl": "null", "defaultModelsExpandDepth": "0"}})
 	docs := viewer("Loeve API", "/openapi.yaml", "/docs/")
+	for _, path := range []string{"/", "/dashboard/*"} {
+		router.Method(http.MethodGet, path, dashboard.Handler())
+	}
+	router.Method(http.MethodGet, "/samples/*", http.StripPrefix("/samples", http.FileServerFS(samples.Files)))
 	router.Method(http.MethodGet, "/docs", docs)
 	router.Method(http.MethodGet, "/docs/*", docs)
 }
