@@ -93,6 +93,20 @@ func TestConstantIsTheMeanOrTheIntercept(t *testing.T) {
 	}
 }
 
+// Differencing a stationary series puts the maximum at or near a unit root, where one direction is very steep.
+// The values are from R 4.5.3: optimHess of the likelihood of arima(diff(x), fixed = ...), with ndeps = 3e-6,
+// or 1e-5 for seed 3, where the root is on the circle and shorter steps show only rounding.
+func TestStandardErrorsNearAUnitRoot(t *testing.T) {
+	for seed, want := range map[uint64][]float64{
+		1: {0.10776, 0.04082, 0.11299, 0.1129},
+		3: {0.09458, 0.03849, 0.10234, 0.10231},
+		5: {0.09708, 0.03764, 0.10341, 0.10299},
+	} {
+		r, _ := run(t, job(`{"order": [2, 1, 2]}`, simulated(seed, 1000, polynomial{1, -0.97, 0.38}, polynomial{1, -0.53})))
+		enginetest.Close(t, "standard errors", slices.Concat(r.StandardErrors.AR, r.StandardErrors.MA), want, 0.01)
+	}
+}
+
 func TestSeasonalARMAXRecoversItsCoefficients(t *testing.T) {
 	a, z := polynomial{1, -0.5}.Times([]float64{0.6}, -1, 4), simulated(4, 3001, polynomial{1}, polynomial{1})
 	x, effect := simulated(3, 3000, a, polynomial{1, 0.3}), polynomial(z).Over(a, 3000)

@@ -25,7 +25,20 @@ func (e *estimate) standardErrors(ctx context.Context) (*Coefficients, error) {
 	centre := o.profile(x)
 	variances := append(make([]float64, len(x)), o.likelihood.Variances()...)
 	floats.Scale(e.variance, variances)
-	hessian, jacobian := o.derivatives(x, centre, len(variances))
+	hessian, jacobian := o.derivatives(x, centre, linalg.Identity(len(x)), len(variances))
+	if len(x) > 0 && !floats.HasNaN(hessian.Data) {
+		axes, err := linalg.EigenSym(ctx, hessian)
+		if err != nil {
+			return nil, err
+		}
+		// Near a unit root or a cancellation, no one step suits both the steep directions and the flat.
+		if axes.Values[0] > 50*min(1, axes.Values[len(x)-1]) {
+			for i, curvature := range axes.Values {
+				floats.Scale(1/math.Sqrt(max(0.25, curvature)), axes.Vectors.Row(i))
+			}
+			hessian, jacobian = o.derivatives(x, centre, axes.Vectors, len(variances))
+		}
+	}
 	floats.Scale(float64(e.count), hessian.Data)
 	if information, err := linalg.CholeskyInPlace(ctx, hessian); err == nil {
 		for i := range variances {
@@ -42,8 +55,9 @@ func (e *estimate) standardErrors(ctx context.Context) (*Coefficients, error) {
 	return &errors, ctx.Err()
 }
 
-// derivatives returns, by central differences at x, the Hessian of the profile and the Jacobian of all coefficients.
-func (o *objective) derivatives(x []float64, centre float64, coefficients int) (hessian, jacobian array.Matrix) {
+// derivatives returns, by central differences at x, the Hessian of the profile and the Jacobian of all
+// coefficients, along the rows of axes.
+func (o *objective) derivatives(x []float64, centre float64, axes array.Matrix, coefficients int) (hessian, jacobian array.Matrix) {
 	const h = 2e-4
 	k := len(x)
 	hessian, jacobian = array.New(k, k), array.New(coefficients, k)
@@ -51,7 +65,7 @@ func (o *objective) derivatives(x []float64, centre float64, coefficients int) (
 	at := func(step float64, along ...int) float64 {
 		copy(moved, x)
 		for _, i := range along {
-			moved[i] += step
+			floats.AddScaled(moved, step, axes.Row(i))
 		}
 		return (o.profile(moved) - centre) / (h * h)
 	}
@@ -64,6 +78,7 @@ func (o *objective) derivatives(x []float64, centre float64, coefficients int) (
 		}
 		for j := range i {
 			hessian.Set(i, j, (at(h, i, j)+at(-h, i, j)-hessian.At(i, i)-hessian.At(j, j))/2)
+			hessian.Set(j, i, hessian.At(i, j))
 		}
 	}
 	floats.Scale(1/(2*h), jacobian.Data)

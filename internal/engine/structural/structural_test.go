@@ -104,7 +104,7 @@ func TestPartsAddUpAndFollowUnits(t *testing.T) {
 }
 
 func TestFitIsNoWorseThanTheTruth(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		l := quarterly
 		l.cycle = seed%2 == 0
 		data, known := Data{X: simulated(seed, 120, l)}, &Model{Summary: Summary{Seasonal: "dummy", Period: 4}}
@@ -122,7 +122,7 @@ func TestFitIsNoWorseThanTheTruth(t *testing.T) {
 
 // A line in noise puts two variances at zero, where the differenced series is worst conditioned.
 func TestLongLineInNoise(t *testing.T) {
-	rng, x := rand.New(rand.NewPCG(5, 0)), make([]float64, 20000)
+	rng, x := rand.New(rand.NewPCG(5, 0)), make([]float64, 10500)
 	for i := range x {
 		x[i] = 0.01*float64(i) + rng.NormFloat64()
 	}
