@@ -4,8 +4,10 @@ import (
 	"context"
 	"math"
 	"math/cmplx"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mathext"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/random"
@@ -36,10 +38,22 @@ func integralTail(eigenvalues []float64, x float64) float64 {
 	}
 }
 
+// logSeries holds ζ(2k) (2/π²)ᵏ / 2k from k = 1: the coefficients of (it)ᵏ in [logCharacteristic].
+var logSeries = func() (coefficients []float64) {
+	for k := 1.0; k <= 14; k++ {
+		coefficients = append(coefficients, mathext.Zeta(2*k, 1)*math.Pow(2/(math.Pi*math.Pi), k)/(2*k))
+	}
+	return coefficients
+}()
+
 // logCharacteristic returns log E exp(it∫B²) = ½ log(z / sin z), z² = 2it, on its continuous branch.
 func logCharacteristic(t float64) complex128 {
-	if t < 1e-4 {
-		return complex(-t*t/90, t/6)
+	if t < 0.5 { // most eigenvalues are small, and here the series is both faster and more exact
+		var sum complex128
+		for _, coefficient := range slices.Backward(logSeries) {
+			sum = complex(-imag(sum)*t, (real(sum)+coefficient)*t)
+		}
+		return sum
 	}
 	iz := complex(-math.Sqrt(t), math.Sqrt(t))
 	return (cmplx.Log(-2*iz/(1-cmplx.Exp(2*iz))) + iz) / 2

@@ -139,3 +139,14 @@ func TestRefusals(t *testing.T) {
 	x.Values.Set(3, 3, math.NaN())
 	enginetest.Refused(t, job(Changepoint, x, `{"min_size": 5, "gaps": "drop"}`), "order in time")
 }
+
+func BenchmarkTests(b *testing.B) {
+	x := lagtest.Process{Points: 96, Rank: 96, Memory: 0.6}.Draw(1, 3650)
+	for _, analysis := range []*engine.Analysis{Stationarity, Changepoint} {
+		b.Run(analysis.Name, func(b *testing.B) {
+			for b.Loop() {
+				enginetest.Run[struct{}](b, job(analysis, x, ""))
+			}
+		})
+	}
+}
