@@ -657,7 +657,7 @@ components:
         next_cursor: {type: string, nullable: true, description: Null on the last page.}
 
     Data:
-      description: The content of a dataset. A job's result that has `kind` is one too, and its other fields are ignored.
+      description: The content of a dataset. A job's result that has `kind` is one too, and its other fields are ignored; any other unknown member is refused, as a likely misspelling.
       oneOf:
         - {$ref: "#/components/schemas/Curves"}
         - {$ref: "#/components/schemas/Surfaces"}
@@ -707,6 +707,7 @@ components:
               id: {$ref: "#/components/schemas/Name"}
               t: {type: array, items: {type: number}}
               "y": {$ref: "#/components/schemas/Vector"}
+        ids: {$ref: "#/components/schemas/Names"}
         labels: {$ref: "#/components/schemas/Names"}
     Series:
       description: Equally spaced series, one a row. Also scalar responses and covariates, one row a variable.

@@ -49,7 +49,7 @@ def main(patterns: list[str]) -> int:
     for module in pkgutil.iter_modules(rows.__path__):
         importlib.import_module(f"{rows.__name__}.{module.name}")
     binary = Path(__file__).parent / ".build" / "server"
-    subprocess.run(["go", "build", "-o", binary, "./cmd/server"], check=True)
+    subprocess.run(["env", "CGO_ENABLED=0", "go", "build", "-o", binary, "./cmd/server"], check=True)
     print("| Workload | Loeve, ms (round trip) | Peers, ms | Lead | Target | Answers differ by | Peak MB |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
     agreed = []

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     from bench.server import Server
 
-Floats = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.float64]
 ENOUGH_SECONDS = 3.0  # no further repeat starts after this long
 MOST_REPEATS = 7
 
@@ -73,7 +73,7 @@ def best_of(run: Callable[[], float]) -> float:
 
 def python_peer(call: Callable[[], Any], tolerance: float | None = None) -> Timing:
     """Time a call on data in memory. What it returns is its answer."""
-    answers = []
+    answers: list[Any] = []
 
     def run() -> float:
         began = time.perf_counter()

@@ -34,7 +34,7 @@ def fastapi(workers: int) -> Iterator[Server]:
 
 
 def round_trip(server: Server, body: bytes) -> Timing:
-    replies = []
+    replies: list[bytes] = []
 
     def run() -> float:
         began = time.perf_counter()

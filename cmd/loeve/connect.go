@@ -41,7 +41,7 @@ func connect(ctx context.Context, f *flags) (c *client.Client, stop func(), err 
 	if err != nil {
 		return nil, nil, errors.Join(err, os.RemoveAll(config.DataDir))
 	}
-	memory.TuneCollector(server.MemoryLimit)
+	memory.LimitHeap(server.MemoryLimit)
 	direct := &http.Client{Transport: &http.Transport{DisableCompression: true}}
 	return &client.Client{URL: server.URL, Key: key, HTTP: direct}, func() {
 		direct.CloseIdleConnections()

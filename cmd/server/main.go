@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/loeve-fda/loeve/internal/memory"
@@ -42,11 +43,13 @@ func serve(settings settings) error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	memory.TuneCollector()
 	server, err := service.Start(ctx, settings.Config, log)
 	if err != nil {
 		return err
 	}
-	memory.TuneCollector(server.MemoryLimit)
+	memory.LimitHeap(server.MemoryLimit)
+	debug.FreeOSMemory() // what reading the spec took
 	store := settings.DataDir
 	if settings.NATSURL != "" {
 		store = "NATS" // the URL may hold a password

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/dustin/go-humanize"
 	"github.com/klauspost/compress/gzip"
@@ -21,7 +22,9 @@ type body struct {
 	size   int64 // as declared, or -1
 	limit  int64
 	budget *memory.Budget
-	claim  *memory.Claim
+
+	growing sync.Mutex
+	claim   *memory.Claim
 
 	read  int64
 	marks [len(separators)]int64
@@ -94,6 +97,8 @@ func (b *body) reserve(need int64) error {
 	if err := b.budget.Fits(float64(need), "reading this body", "split the data"); err != nil {
 		return err
 	}
+	b.growing.Lock()
+	defer b.growing.Unlock()
 	if !b.claim.TryGrow(need) {
 		return memory.ErrBusy
 	}

@@ -26,7 +26,7 @@ func (a *api) uploadDataset(c *call) error {
 	defer body.claim.Release()
 	options := c.request.URL.Query()
 	options.Del("name")
-	upload, err := a.readData(c.ctx, body, body.size, c.request.Header.Get("Content-Type"), options)
+	upload, err := a.readData(c.ctx, body, body, body.size, c.request.Header.Get("Content-Type"), options)
 	if err != nil {
 		return err
 	}
@@ -39,8 +39,8 @@ func (a *api) uploadDataset(c *call) error {
 	return c.reply(http.StatusCreated, stored)
 }
 
-// readData reads a dataset from JSON or, under any other content type, from a file.
-func (a *api) readData(ctx context.Context, r io.Reader, size int64, contentType string, options url.Values) (jobs.Upload, error) {
+// readData reads a dataset from JSON or, under any other content type, from a file. R is the body, or a part of it.
+func (a *api) readData(ctx context.Context, body *body, r io.Reader, size int64, contentType string, options url.Values) (jobs.Upload, error) {
 	if isJSON(contentType) {
 		if len(options) > 0 {
 			return jobs.Upload{}, fault.At("#/query/"+slices.Min(slices.Collect(maps.Keys(options))),
@@ -51,7 +51,7 @@ func (a *api) readData(ctx context.Context, r io.Reader, size int64, contentType
 	}
 	most := a.Jobs.Budget.Most()
 	reading, err := table.Read(ctx, table.Source{
-		Body: r, ContentType: contentType, Size: size, Limit: min(a.MaxBody, most), MaxCells: most / bytesPerNumber,
+		Body: r, ContentType: contentType, Size: size, Limit: min(a.MaxBody, most), MaxCells: most / bytesPerNumber, Reserve: body.reserve,
 	}, options)
 	if err != nil {
 		return jobs.Upload{}, err

@@ -45,7 +45,7 @@ func (a *api) readJobForm(ctx context.Context, body *body, boundary string) (job
 		if len(form.File[role]) > 1 || f.inputs[role] != nil {
 			return jobs.Request{}, fault.At(fault.Child("#/inputs", role), "is given twice: give each input once")
 		}
-		if uploads[role], err = a.readPart(ctx, form.File[role][0], f.options[""], f.options[role]); err != nil {
+		if uploads[role], err = a.readPart(ctx, body, form.File[role][0], f.options[""], f.options[role]); err != nil {
 			return jobs.Request{}, fault.Move(err, fault.Child("#/inputs", role))
 		}
 		inline[role] = uploads[role].Data
@@ -64,7 +64,7 @@ func (a *api) readJobForm(ctx context.Context, body *body, boundary string) (job
 	return request, nil
 }
 
-func (a *api) readPart(ctx context.Context, part *multipart.FileHeader, shared, own url.Values) (jobs.Upload, error) {
+func (a *api) readPart(ctx context.Context, body *body, part *multipart.FileHeader, shared, own url.Values) (jobs.Upload, error) {
 	file, err := part.Open()
 	if err != nil {
 		return jobs.Upload{}, err
@@ -77,7 +77,7 @@ func (a *api) readPart(ctx context.Context, part *multipart.FileHeader, shared, 
 		maps.Copy(options, shared)
 	}
 	maps.Copy(options, own)
-	return a.readData(ctx, file, part.Size, contentType, options)
+	return a.readData(ctx, body, file, part.Size, contentType, options)
 }
 
 func (a *api) sortFields(form *multipart.Form) (*jobForm, error) {

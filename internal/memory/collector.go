@@ -14,18 +14,17 @@ func Available() (int64, error) {
 	return int64(limit), err
 }
 
-// TuneCollector holds the heap under the limit, and lets garbage grow to a third of the live heap
-// plus a fixed allowance. Go's default doubles the heap, which wastes memory beside large arrays
-// (they hold no pointers, so collecting often is cheap) and time when the heap is small.
-func TuneCollector(limit int64) {
-	debug.SetMemoryLimit(int64(heapShare * float64(limit)))
-	retune(struct{}{})
-}
+// LimitHeap makes the collector work harder as the process nears its limit.
+func LimitHeap(limit int64) { debug.SetMemoryLimit(int64(heapShare * float64(limit))) }
 
-func retune(struct{}) {
-	const allowance, leastHeap = 20 << 20, 4 << 20
+// TuneCollector lets garbage grow to a quarter of the live heap, plus an allowance for each request
+// in flight. Go's default doubles the heap, which wastes memory beside large arrays (they hold no
+// pointers, so collecting often is cheap) and time when many small requests share a small heap.
+func TuneCollector() {
+	const perGoroutine, mostAllowance, leastHeap = 400 << 10, 64 << 20, 4 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(33 + int(100*allowance/max(live[0].Value.Uint64(), leastHeap)))
-	runtime.AddCleanup(new(*byte), retune, struct{}{}) // runs again after the next collection
+	allowance := min(perGoroutine*runtime.NumGoroutine(), mostAllowance)
+	debug.SetGCPercent(25 + 100*allowance/int(max(live[0].Value.Uint64(), leastHeap)))
+	runtime.AddCleanup(new(*byte), func(struct{}) { TuneCollector() }, struct{}{}) // again after the next collection
 }

@@ -25,10 +25,10 @@ type analysisFile struct {
 	Schemas     yaml.Node `yaml:"schemas"` // named schemas that this or other files refer to
 }
 
-// title returns the name of one of the analysis's schemas, such as DynamicFpcaParams.
-func (f *analysisFile) title(part string) string {
+// title returns the name of one of an analysis's schemas, such as DynamicFpcaParams.
+func title(analysis, part string) string {
 	var title strings.Builder
-	for word := range strings.SplitSeq(f.name, "_") {
+	for word := range strings.SplitSeq(analysis, "_") {
 		title.WriteString(strings.ToUpper(word[:1]) + word[1:])
 	}
 	return title.String() + part
@@ -86,23 +86,23 @@ func (f *analysisFile) addTo(schemas *yaml.Node) {
 	}
 	fields := mapping(
 		"analysis", mapping("type", "string", "enum", sequence(scalar(f.name))),
-		"inputs", ref(f.title("Inputs")),
-		"params", ref(f.title("Params")),
+		"inputs", ref(title(f.name, "Inputs")),
+		"params", ref(title(f.name, "Params")),
 		"include", ref("Include"),
 		"model", ref("Model"),
 	)
 	put(schemas,
-		f.title("Request"), mapping("type", "object", "description", f.Summary+"\n\n"+f.Description, "additionalProperties", false,
+		title(f.name, "Request"), mapping("type", "object", "description", f.Summary+"\n\n"+f.Description, "additionalProperties", false,
 			"required", sequence(scalar("analysis")), "properties", fields, "example", &f.Example),
-		f.title("Inputs"), mapping("type", "object", "additionalProperties", false, "properties", roles),
-		f.title("Params"), &f.Params,
-		f.title("Result"), &f.Result,
+		title(f.name, "Inputs"), mapping("type", "object", "additionalProperties", false, "properties", roles),
+		title(f.name, "Params"), &f.Params,
+		title(f.name, "Result"), &f.Result,
 	)
 	schemas.Content = append(schemas.Content, f.Schemas.Content...)
 	put(member(&f.Result, "properties"), "omitted", ref("Omitted"))
 
 	request, result := member(schemas, "JobRequest"), member(schemas, "Result")
-	push(member(request, "oneOf"), ref(f.title("Request")))
-	put(member(request, "discriminator", "mapping"), f.name, schemaPath+f.title("Request"))
-	push(member(result, "anyOf"), ref(f.title("Result")))
+	push(member(request, "oneOf"), ref(title(f.name, "Request")))
+	put(member(request, "discriminator", "mapping"), f.name, schemaPath+title(f.name, "Request"))
+	push(member(result, "anyOf"), ref(title(f.name, "Result")))
 }

@@ -48,6 +48,13 @@ func load() (*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
+	s := &Spec{Analyses: map[string]*Analysis{}}
+	for _, file := range files {
+		s.Analyses[file.name] = &Analysis{
+			Name: file.name, Group: file.Group, Summary: file.Summary, Description: file.Description, ParamOrder: keys(member(&file.Params, "properties")),
+			Bulky: []string{}, Chainable: map[string]string{},
+		}
+	}
 	var plain any
 	if err := root.Decode(&plain); err != nil {
 		return nil, err
@@ -56,21 +63,18 @@ func load() (*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc, err := openapi3.NewLoader().LoadFromData(text)
-	if err != nil {
+	// The loader would parse this JSON as YAML, at several times the cost.
+	if err := json.Unmarshal(text, &s.Doc); err != nil {
 		return nil, err
 	}
-	s := &Spec{Doc: doc, Analyses: map[string]*Analysis{}}
-	for _, file := range files {
-		a := &Analysis{
-			Name: file.name, Group: file.Group, Summary: file.Summary, Description: file.Description,
-			Inputs: s.Schema(file.title("Inputs")), Params: s.Schema(file.title("Params")), Result: s.Schema(file.title("Result")),
-			Example: s.Schema(file.title("Request")).Example, ParamOrder: keys(member(&file.Params, "properties")),
-		}
-		a.Bulky, a.Chainable = []string{}, map[string]string{}
+	if err := openapi3.NewLoader().ResolveRefsIn(s.Doc, nil); err != nil {
+		return nil, err
+	}
+	for name, a := range s.Analyses {
+		a.Inputs, a.Params, a.Result = s.Schema(title(name, "Inputs")), s.Schema(title(name, "Params")), s.Schema(title(name, "Result"))
+		a.Example = s.Schema(title(name, "Request")).Example
 		a.note(a.Result, "")
 		slices.Sort(a.Bulky)
-		s.Analyses[a.Name] = a
 	}
 	return s, nil
 }

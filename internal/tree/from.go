@@ -21,6 +21,11 @@ func From(value any) any { return from(reflect.ValueOf(value)) }
 // ObjectFrom is [From] for a struct.
 func ObjectFrom(value any) Object { return From(value).(Object) }
 
+func as[T any](v reflect.Value) T {
+	value, _ := reflect.TypeAssert[T](v)
+	return value
+}
+
 func from(v reflect.Value) any {
 	switch v.Kind() {
 	case reflect.Invalid:
@@ -28,24 +33,27 @@ func from(v reflect.Value) any {
 	case reflect.Pointer, reflect.Interface:
 		return from(v.Elem())
 	}
-	if v.CanInterface() {
-		switch value := v.Interface().(type) {
-		case Encoder:
-			return From(value.EncodeTree())
-		case Array, List, Object:
-			return value
-		case []float64:
-			return Vector(value)
-		case []int:
-			numbers := make([]float64, len(value))
-			for i, n := range value {
-				numbers[i] = float64(n)
-			}
-			return Vector(numbers)
-		case array.Matrix:
-			return Array{Shape: []int{value.Rows, value.Cols}, Data: value.Data}
-		case array.Stack:
-			return Array{Shape: []int{value.Count, value.Rows, value.Cols}, Data: value.Data}
+	// A switch on v.Interface() would copy every field to the heap.
+	switch t := v.Type(); t {
+	case reflect.TypeFor[[]float64]():
+		return Vector(as[[]float64](v))
+	case reflect.TypeFor[[]int]():
+		numbers := make([]float64, v.Len())
+		for i, n := range as[[]int](v) {
+			numbers[i] = float64(n)
+		}
+		return Vector(numbers)
+	case reflect.TypeFor[array.Matrix]():
+		m := as[array.Matrix](v)
+		return Array{Shape: []int{m.Rows, m.Cols}, Data: m.Data}
+	case reflect.TypeFor[array.Stack]():
+		s := as[array.Stack](v)
+		return Array{Shape: []int{s.Count, s.Rows, s.Cols}, Data: s.Data}
+	case reflect.TypeFor[Array](), reflect.TypeFor[List](), reflect.TypeFor[Object]():
+		return v.Interface()
+	default:
+		if v.CanInterface() && t.Implements(reflect.TypeFor[Encoder]()) {
+			return From(as[Encoder](v).EncodeTree())
 		}
 	}
 	switch kind := v.Kind(); {

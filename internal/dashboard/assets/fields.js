@@ -96,7 +96,8 @@ function choiceOfForms(label, schema, pointer, value) {
   let fields;
   function choose(known) {
     const { [tag]: _, ...properties } = schema.oneOf.find((form) => form.properties[tag].enum.includes(select.value)).properties;
-    fields = Object.entries(properties).map(([name, part]) => [name, field(name, part, `${pointer}/${name}`, known?.[name])]);
+    const offered = Object.entries(properties).filter(([, part]) => part.type !== "object" || part.properties);
+    fields = offered.map(([name, part]) => [name, field(name, part, `${pointer}/${name}`, known?.[name])]);
     fill(
       rest,
       fields.map(([, f]) => f.element),

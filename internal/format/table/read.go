@@ -29,6 +29,10 @@ type Source struct {
 	Limit       int64  // the most bytes that xlsx or Parquet may unpack to
 	MaxCells    int64  // the most cells that the dataset may have, absent steps included
 	TempDir     string // where the file is kept while it is read
+
+	// Reserve, if set, is told of the bytes needed before they are allocated, and may refuse.
+	// It is called from any goroutine.
+	Reserve func(bytes int64) error
 }
 
 // bufferSize is large enough to spare system calls, but not much larger than the file.
@@ -64,7 +68,7 @@ func Read(ctx context.Context, src Source, options url.Values) (*Reading, error)
 			return nil, err
 		}
 	}
-	req := request{ctx: ctx, opts: opts, format: format, limits: sheet.Limits{Unpacked: src.Limit, Cells: src.MaxCells, TempDir: src.TempDir}}
+	req := request{ctx: ctx, opts: opts, format: format, limits: sheet.Limits{Unpacked: src.Limit, Cells: src.MaxCells, TempDir: src.TempDir, Reserve: src.Reserve}}
 	var s *sheet.Sheet
 	switch format {
 	case sheet.Npy:
@@ -147,5 +151,5 @@ func (req request) checkSize(rows, columns int) error {
 		return fault.New(fault.TooLarge, "#", "the dataset would have %d by %d cells, but the limit is %d: "+
 			"split the file, or look for a mistyped time", rows, columns, req.limits.Cells)
 	}
-	return nil
+	return req.limits.Hold(int64(rows) * int64(columns))
 }

@@ -43,6 +43,9 @@ func ReadArray(body io.Reader, limits Limits) (tree.Array, error) {
 	case cells*float64(header.width) != float64(packed.size-at):
 		return tree.Array{}, damaged("its size does not match its shape")
 	}
+	if err := limits.Hold(int64(cells)); err != nil {
+		return tree.Array{}, err
+	}
 	values := make([]float64, int(cells))
 	if err := header.readValues(file, values); err != nil {
 		return tree.Array{}, err

@@ -17,6 +17,15 @@ type Limits struct {
 	Unpacked int64  // bytes that xlsx or Parquet may unpack to
 	Cells    int64  // cells that a dataset may have
 	TempDir  string // where files are kept while they are read
+	Reserve  func(bytes int64) error
+}
+
+// Hold asks for the memory to assemble a dataset of so many cells.
+func (l Limits) Hold(cells int64) error {
+	if l.Reserve == nil {
+		return nil
+	}
+	return l.Reserve(2 * bytesPerCell * cells)
 }
 
 // MaxColumns is the most cells that a row may have.

@@ -93,7 +93,7 @@ func checkArchive(packed *spool, limits Limits) error {
 	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasSuffix(strings.ToLower(part.Name), "workbook.xml") }) {
 		return unreadable("the file is a zip archive, but not an xlsx workbook: send the table that is in it, or save it as xlsx or CSV")
 	}
-	return nil
+	return limits.Hold(int64(held) / 4) // excelize parses what it holds into about four times its size
 }
 
 func chooseSheet(ctx context.Context, book *excelize.File, wanted string) (string, error) {
