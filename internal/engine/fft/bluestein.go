@@ -5,7 +5,6 @@ import (
 	"math/cmplx"
 
 	"gonum.org/v1/gonum/cmplxs"
-	"gonum.org/v1/gonum/dsp/fourier"
 )
 
 // bluestein writes a transform of any length as a convolution, by 2jk = j² + k² − (k−j)², and
@@ -13,7 +12,7 @@ import (
 //
 // Reference: Bluestein (1970), IEEE Transactions on Audio and Electroacoustics 18, 451-455.
 type bluestein struct {
-	padded *fourier.CmplxFFT
+	padded *Complex
 	chirp  []complex128 // exp(−πi j²/n)
 	kernel []complex128 // the transform of the conjugate chirp, over the padded length
 	work   []complex128
@@ -22,7 +21,7 @@ type bluestein struct {
 func newBluestein(n int) *bluestein {
 	m := FastLength(2*n - 1)
 	b := &bluestein{
-		padded: fourier.NewCmplxFFT(m),
+		padded: NewComplex(m),
 		chirp:  make([]complex128, n),
 		kernel: make([]complex128, m),
 		work:   make([]complex128, m),
@@ -33,17 +32,16 @@ func newBluestein(n int) *bluestein {
 		b.kernel[j] = cmplx.Conj(b.chirp[j])
 		b.kernel[(m-j)%m] = b.kernel[j]
 	}
-	b.padded.Coefficients(b.kernel, b.kernel)
-	cmplxs.ScaleReal(1/float64(m), b.kernel)
+	b.padded.Forward(b.kernel)
 	return b
 }
 
-func (b *bluestein) transform(dst, seq []complex128) []complex128 {
+func (b *bluestein) transform(values []complex128) {
 	n := len(b.chirp)
-	cmplxs.MulTo(b.work[:n], seq, b.chirp)
+	cmplxs.MulTo(b.work[:n], values, b.chirp)
 	clear(b.work[n:])
-	b.padded.Coefficients(b.work, b.work)
+	b.padded.Forward(b.work)
 	cmplxs.Mul(b.work, b.kernel)
-	b.padded.Sequence(b.work, b.work)
-	return cmplxs.MulTo(dst, b.work[:n], b.chirp)
+	b.padded.Inverse(b.work)
+	cmplxs.MulTo(values, b.work[:n], b.chirp)
 }

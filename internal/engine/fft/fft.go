@@ -7,27 +7,25 @@ package fft
 
 import (
 	"math/cmplx"
-
-	"gonum.org/v1/gonum/dsp/fourier"
-	"gonum.org/v1/gonum/floats"
+	"slices"
 )
 
 // Complex is a plan for complex sequences of one length.
 type Complex struct {
 	n       int
-	forward func(dst, seq []complex128) []complex128
+	forward func(values []complex128)
 }
 
 // NewComplex returns a plan for the length n >= 1.
 func NewComplex(n int) *Complex {
 	if hasSmallFactors(n) {
-		return &Complex{n: n, forward: fourier.NewCmplxFFT(n).Coefficients}
+		return &Complex{n: n, forward: newStockham(n).transform}
 	}
 	return &Complex{n: n, forward: newBluestein(n).transform}
 }
 
 // Forward replaces a sequence by its coefficients.
-func (c *Complex) Forward(values []complex128) { c.forward(values, values) }
+func (c *Complex) Forward(values []complex128) { c.forward(values) }
 
 // Inverse replaces coefficients by their sequence.
 func (c *Complex) Inverse(values []complex128) {
@@ -44,50 +42,66 @@ func (c *Complex) Inverse(values []complex128) {
 // Real is a plan for real sequences of one length n. It deals in the coefficients 0 to n/2: the
 // others are their conjugates.
 type Real struct {
-	n      int
-	direct *fourier.FFT
-	// A length with a large prime factor goes through a complex transform instead.
-	full *Complex
-	work []complex128
+	n     int
+	inner *Complex // of half the length if n is even, each pair of values making one complex number
+	roots roots
 }
 
 // NewReal returns a plan for the length n >= 1.
 func NewReal(n int) *Real {
-	if hasSmallFactors(n) {
-		return &Real{n: n, direct: fourier.NewFFT(n)}
+	if n%2 == 1 {
+		return &Real{n: n, inner: NewComplex(n)}
 	}
-	return &Real{n: n, full: NewComplex(n), work: make([]complex128, n)}
+	return &Real{n: n, inner: NewComplex(n / 2), roots: newRoots(n)}
 }
 
 // Forward returns the n/2 + 1 coefficients of seq, in dst unless that is nil.
 func (r *Real) Forward(dst []complex128, seq []float64) []complex128 {
-	if r.direct != nil {
-		return r.direct.Coefficients(dst, seq)
+	half, size := r.n/2, max(r.inner.n, r.n/2+1)
+	z := slices.Grow(dst[:0], size)[:size]
+	if r.n%2 == 1 {
+		for j, v := range seq {
+			z[j] = complex(v, 0)
+		}
+		r.inner.Forward(z)
+		return append(dst[:0], z[:half+1]...)
 	}
-	for j, v := range seq {
-		r.work[j] = complex(v, 0)
+	for j := range half {
+		z[j] = complex(seq[2*j], seq[2*j+1])
 	}
-	r.full.Forward(r.work)
-	return append(dst[:0], r.work[:r.n/2+1]...)
+	r.inner.Forward(z[:half])
+	z[half] = z[0]
+	for k := 0; 2*k <= half; k++ { // part the transforms of the even and the odd values, and join them
+		a, b := z[k], cmplx.Conj(z[half-k])
+		even, odd := scaled(0.5, a+b), r.roots.at(k)*timesMinusI(scaled(0.5, a-b))
+		z[k], z[half-k] = even+odd, cmplx.Conj(even-odd)
+	}
+	return z
 }
 
 // Inverse returns the n values that have the given n/2 + 1 coefficients, in dst unless that is nil.
 func (r *Real) Inverse(dst []float64, coefficients []complex128) []float64 {
-	if r.direct != nil {
-		dst = r.direct.Sequence(dst, coefficients)
-		floats.Scale(1/float64(r.n), dst)
+	half, z := r.n/2, make([]complex128, r.inner.n)
+	dst = slices.Grow(dst[:0], r.n)[:r.n]
+	if r.n%2 == 1 {
+		for k := copy(z, coefficients); k < r.n; k++ {
+			z[k] = cmplx.Conj(coefficients[r.n-k])
+		}
+		r.inner.Inverse(z)
+		for j, v := range z {
+			dst[j] = real(v)
+		}
 		return dst
 	}
-	copy(r.work, coefficients)
-	for k := len(coefficients); k < r.n; k++ {
-		r.work[k] = cmplx.Conj(coefficients[r.n-k])
+	first, last := real(coefficients[0]), real(coefficients[half])
+	z[0] = complex(first+last, first-last) / 2
+	for k := 1; k < half; k++ {
+		a, b := coefficients[k], cmplx.Conj(coefficients[half-k])
+		z[k] = scaled(0.5, a+b-timesMinusI(cmplx.Conj(r.roots.at(k))*(a-b)))
 	}
-	r.full.Inverse(r.work)
-	if dst == nil {
-		dst = make([]float64, r.n)
-	}
-	for j, v := range r.work {
-		dst[j] = real(v)
+	r.inner.Inverse(z)
+	for j, v := range z {
+		dst[2*j], dst[2*j+1] = real(v), imag(v)
 	}
 	return dst
 }
@@ -102,9 +116,10 @@ func FastLength(n int) int {
 	return n
 }
 
-// hasSmallFactors reports whether gonum suits the length. Its cost and its rounding error grow
-// with the largest prime factor.
-func hasSmallFactors(n int) bool { return withoutFactors(n, 31) == 1 }
+// largestRadix bounds the factors of a direct transform, whose cost grows with them.
+const largestRadix = 31
+
+func hasSmallFactors(n int) bool { return withoutFactors(n, largestRadix) == 1 }
 
 func withoutFactors(n, largest int) int {
 	for factor := 2; factor <= largest; factor++ {

@@ -22,7 +22,7 @@ func byDefinition(x []complex128, k int) (sum complex128) {
 
 func TestComplexMatchesDefinition(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
-	for _, n := range append(lengths, 10007) {
+	for _, n := range append(lengths, 10007, 2*3*4*5*7*125) {
 		x := make([]complex128, n)
 		for j := range x {
 			x[j] = complex(rng.NormFloat64(), rng.NormFloat64())
