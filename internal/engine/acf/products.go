@@ -29,7 +29,7 @@ func laggedProducts(ctx context.Context, u, v []float64, lags int) ([]float64, e
 func productsByFFT(ctx context.Context, u, v []float64, lags int) ([]float64, error) {
 	stretch := min(len(v), 7*lags)
 	size := 2 * fft.FastLength((stretch+lags+1)/2)
-	plans := sync.Pool{New: func() any { return fft.NewReal(size) }}
+	plans := sync.Pool{New: func() any { return fft.NewReal(ctx, size) }}
 	return parallel.Sum(ctx, len(v), stretch, lags+1, func(lo, hi int, sums []float64) {
 		plan, padded := plans.Get().(*fft.Real), make([]float64, size)
 		defer plans.Put(plan)

@@ -1,7 +1,7 @@
 package fft
 
 import (
-	"math"
+	"context"
 	"math/cmplx"
 
 	"gonum.org/v1/gonum/cmplxs"
@@ -18,17 +18,18 @@ type bluestein struct {
 	work   []complex128
 }
 
-func newBluestein(n int) *bluestein {
+func newBluestein(ctx context.Context, n int) *bluestein {
 	m := FastLength(2*n - 1)
 	b := &bluestein{
-		padded: NewComplex(m),
+		padded: NewComplex(ctx, m),
 		chirp:  make([]complex128, n),
 		kernel: make([]complex128, m),
 		work:   make([]complex128, m),
 	}
-	for j := range n {
+	circle := newRoots(2 * n)
+	for j := 0; j < n && (j%perTask > 0 || ctx.Err() == nil); j++ {
 		// Reducing j² in integers keeps the angle exact for long sequences.
-		b.chirp[j] = cmplx.Rect(1, -math.Pi*float64(j*j%(2*n))/float64(n))
+		b.chirp[j] = circle.at(j * j % (2 * n))
 		b.kernel[j] = cmplx.Conj(b.chirp[j])
 		b.kernel[(m-j)%m] = b.kernel[j]
 	}

@@ -2,12 +2,15 @@
 //
 //	X[k] = Σⱼ x[j] exp(−2πi jk/n),   x[j] = (1/n) Σₖ X[k] exp(+2πi jk/n).
 //
-// A plan holds working memory, so each goroutine needs its own.
+// A plan holds working memory, so each goroutine needs its own. Once its context has ended, its
+// transforms stop early and their results mean nothing: check the context before using them.
 package fft
 
 import (
+	"context"
 	"math/cmplx"
 	"slices"
+	"unsafe"
 )
 
 // Complex is a plan for complex sequences of one length.
@@ -17,11 +20,11 @@ type Complex struct {
 }
 
 // NewComplex returns a plan for the length n >= 1.
-func NewComplex(n int) *Complex {
+func NewComplex(ctx context.Context, n int) *Complex {
 	if hasSmallFactors(n) {
-		return &Complex{n: n, forward: newStockham(n).transform}
+		return &Complex{n: n, forward: newStockham(ctx, n).transform}
 	}
-	return &Complex{n: n, forward: newBluestein(n).transform}
+	return &Complex{n: n, forward: newBluestein(ctx, n).transform}
 }
 
 // Forward replaces a sequence by its coefficients.
@@ -48,11 +51,11 @@ type Real struct {
 }
 
 // NewReal returns a plan for the length n >= 1.
-func NewReal(n int) *Real {
+func NewReal(ctx context.Context, n int) *Real {
 	if n%2 == 1 {
-		return &Real{n: n, inner: NewComplex(n)}
+		return &Real{n: n, inner: NewComplex(ctx, n)}
 	}
-	return &Real{n: n, inner: NewComplex(n / 2), roots: newRoots(n)}
+	return &Real{n: n, inner: NewComplex(ctx, n/2), roots: newRoots(n)}
 }
 
 // Forward returns the n/2 + 1 coefficients of seq, in dst unless that is nil.
@@ -64,11 +67,29 @@ func (r *Real) Forward(dst []complex128, seq []float64) []complex128 {
 			z[j] = complex(v, 0)
 		}
 		r.inner.Forward(z)
-		return append(dst[:0], z[:half+1]...)
+		return z[:half+1]
 	}
-	for j := range half {
-		z[j] = complex(seq[2*j], seq[2*j+1])
+	copy(z, pairs(seq))
+	return r.forwardPairs(z)
+}
+
+// ForwardOver is [Real.Forward] for a sequence that it may overwrite. If n is even and seq has the
+// capacity for two more values, the coefficients take its place.
+func (r *Real) ForwardOver(seq []float64) []complex128 {
+	if r.n%2 == 1 || cap(seq) < r.n+2 {
+		return r.Forward(nil, seq)
 	}
+	return r.forwardPairs(pairs(seq[:r.n+2]))
+}
+
+// pairs reads each two values as one complex number, in the same memory.
+func pairs(values []float64) []complex128 {
+	return unsafe.Slice((*complex128)(unsafe.Pointer(unsafe.SliceData(values))), len(values)/2) //nolint:gosec // a complex128 is two float64s
+}
+
+// forwardPairs transforms a sequence that is given in pairs, with room for one more.
+func (r *Real) forwardPairs(z []complex128) []complex128 {
+	half := r.n / 2
 	r.inner.Forward(z[:half])
 	z[half] = z[0]
 	for k := 0; 2*k <= half; k++ { // part the transforms of the even and the odd values, and join them
@@ -81,9 +102,9 @@ func (r *Real) Forward(dst []complex128, seq []float64) []complex128 {
 
 // Inverse returns the n values that have the given n/2 + 1 coefficients, in dst unless that is nil.
 func (r *Real) Inverse(dst []float64, coefficients []complex128) []float64 {
-	half, z := r.n/2, make([]complex128, r.inner.n)
 	dst = slices.Grow(dst[:0], r.n)[:r.n]
 	if r.n%2 == 1 {
+		z := make([]complex128, r.n)
 		for k := copy(z, coefficients); k < r.n; k++ {
 			z[k] = cmplx.Conj(coefficients[r.n-k])
 		}
@@ -93,6 +114,7 @@ func (r *Real) Inverse(dst []float64, coefficients []complex128) []float64 {
 		}
 		return dst
 	}
+	half, z := r.n/2, pairs(dst)
 	first, last := real(coefficients[0]), real(coefficients[half])
 	z[0] = complex(first+last, first-last) / 2
 	for k := 1; k < half; k++ {
@@ -100,9 +122,6 @@ func (r *Real) Inverse(dst []float64, coefficients []complex128) []float64 {
 		z[k] = scaled(0.5, a+b-timesMinusI(cmplx.Conj(r.roots.at(k))*(a-b)))
 	}
 	r.inner.Inverse(z)
-	for j, v := range z {
-		dst[2*j], dst[2*j+1] = real(v), imag(v)
-	}
 	return dst
 }
 

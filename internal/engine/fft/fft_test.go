@@ -1,6 +1,8 @@
 package fft
 
 import (
+	"context"
+	"fmt"
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
@@ -8,6 +10,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/cmplxs"
+	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -27,7 +30,7 @@ func TestComplexMatchesDefinition(t *testing.T) {
 		for j := range x {
 			x[j] = complex(rng.NormFloat64(), rng.NormFloat64())
 		}
-		plan, got := NewComplex(n), slices.Clone(x)
+		plan, got := NewComplex(t.Context(), n), slices.Clone(x)
 		plan.Forward(got)
 		for k := 0; k < n; k += 1 + n/50 {
 			if want := byDefinition(x, k); cmplx.Abs(got[k]-want) > 1e-13*math.Sqrt(float64(n)) {
@@ -48,7 +51,7 @@ func TestRealMatchesDefinition(t *testing.T) {
 			x[j] = rng.NormFloat64()
 			z[j] = complex(x[j], 0)
 		}
-		plan := NewReal(n)
+		plan := NewReal(t.Context(), n)
 		got := plan.Forward(nil, x)
 		for k := range n/2 + 1 {
 			if want := byDefinition(z, k); cmplx.Abs(got[k]-want) > 1e-12*math.Sqrt(float64(n)) {
@@ -57,6 +60,52 @@ func TestRealMatchesDefinition(t *testing.T) {
 		}
 		if !floats.EqualApprox(plan.Inverse(nil, got), x, 1e-12) {
 			t.Errorf("n = %d: the inverse does not give the sequence back", n)
+		}
+	}
+}
+
+func noise(n int) []float64 {
+	rng, x := rand.New(rand.NewPCG(3, 0)), make([]float64, n, n+2)
+	for j := range x {
+		x[j] = rng.NormFloat64()
+	}
+	return x
+}
+
+// The long lengths are shared between cores. Large prime factors are left to the tests above, since
+// gonum loses digits on them.
+func TestRealMatchesGonum(t *testing.T) {
+	for _, n := range []int{2, 3, 30, 74, 144, 365, 961, 1 << 16, 100_000, 3 * 3 * 3 * 7 * 11 * 31} {
+		x, plan := noise(n), NewReal(t.Context(), n)
+		got, want := plan.Forward(nil, x), fourier.NewFFT(n).Coefficients(nil, x)
+		if worst := cmplxs.Distance(got, want, math.Inf(1)); !(worst < 1e-11*math.Sqrt(float64(n))) {
+			t.Errorf("n = %d: a coefficient differs from gonum's by %g", n, worst)
+		}
+		if !slices.Equal(plan.ForwardOver(x), got) {
+			t.Errorf("n = %d: the coefficients change when they overwrite the sequence", n)
+		}
+	}
+}
+
+func TestLongTransformStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	values := pairs(noise(1 << 17))
+	plan, before := NewComplex(ctx, len(values)), slices.Clone(values)
+	cancel()
+	if plan.Forward(values); !slices.Equal(values, before) {
+		t.Error("a pass ran after the context had ended")
+	}
+}
+
+func BenchmarkBesideGonum(b *testing.B) {
+	for _, n := range []int{144, 256, 365, 1001, 4096, 100_000} {
+		x, dst, ours, gonum := noise(n), make([]complex128, n), NewReal(b.Context(), n), fourier.NewFFT(n)
+		for name, forward := range map[string]func([]complex128, []float64) []complex128{"ours": ours.Forward, "gonum": gonum.Coefficients} {
+			b.Run(fmt.Sprint(n, "/", name), func(b *testing.B) {
+				for b.Loop() {
+					forward(dst[:n/2+1], x)
+				}
+			})
 		}
 	}
 }

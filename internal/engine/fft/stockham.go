@@ -31,16 +31,16 @@ func newRoots(n int) roots {
 func (r *roots) at(k int) complex128 { return r.coarse[k>>(r.shift&63)] * r.fine[k&(len(r.fine)-1)] }
 
 // stockham transforms a length with small factors, in one pass for each factor. Each pass copies between
-// two arrays in an order that needs no reshuffle at the end (Van Loan 1992, section 1.7). It is several
-// times faster than gonum's.
+// two arrays in an order that needs no reshuffle at the end (Van Loan 1992, section 1.7).
 type stockham struct {
 	roots
+	ctx     context.Context
 	radices []int
 	work    []complex128
 }
 
-func newStockham(n int) *stockham {
-	s := &stockham{roots: newRoots(n), work: make([]complex128, n)}
+func newStockham(ctx context.Context, n int) *stockham {
+	s := &stockham{ctx: ctx, roots: newRoots(n), work: make([]complex128, n)}
 	for ; n%4 == 0; n /= 4 {
 		s.radices = append(s.radices, 4)
 	}
@@ -60,7 +60,7 @@ func (s *stockham) transform(values []complex128) {
 			p.run(0, p.count)
 		} else {
 			shared := p
-			inParallel(p.count, shared.run)
+			_ = parallel.Chunks(s.ctx, p.count, perTask, func(lo, hi int) error { shared.run(lo, hi); return nil }) // only the context can fail it
 		}
 		from, to, stride = to, from, stride*radix
 	}
@@ -69,11 +69,8 @@ func (s *stockham) transform(values []complex128) {
 	}
 }
 
-const perTask = 1 << 14
-
-func inParallel(n int, body func(lo, hi int)) {
-	_ = parallel.Chunks(context.Background(), n, perTask, func(lo, hi int) error { body(lo, hi); return nil }) // nothing can fail
-}
+// perTask is how many small transforms are worth another core.
+const perTask = 1 << 12
 
 // pass makes count small transforms. Transform i = start + q, where start is a multiple of stride,
 // reads from[i + k count], and writes its coefficient j, times root j·start, to to[radix·start + q + j stride].

@@ -52,9 +52,9 @@ func angleFromReal(v []complex128) float64 {
 
 // filter returns (1/2π) ∫ φ(θ) exp(−ilθ) dθ, one row a lag l from −reach to reach, shifted so that
 // its largest term is in the middle.
-func (p eigenPath) filter(reach int) array.Matrix {
+func (p eigenPath) filter(ctx context.Context, reach int) array.Matrix {
 	points, dim := 2*(len(p)-1), len(p[0])
-	plan, conjugate := fft.NewReal(points), make([]complex128, len(p))
+	plan, conjugate := fft.NewReal(ctx, points), make([]complex128, len(p))
 	byCoordinate, energy := array.New(dim, points), make([]float64, points)
 	for j := range dim {
 		for f, v := range p {
@@ -78,7 +78,7 @@ func filtersOf(ctx context.Context, paths []eigenPath, reach int) ([]array.Matri
 	filters := make([]array.Matrix, len(paths))
 	return filters, parallel.For(ctx, len(paths), func(k int) error {
 		paths[k].smoothPhase()
-		filters[k] = paths[k].filter(reach)
-		return nil
+		filters[k] = paths[k].filter(ctx, reach)
+		return ctx.Err()
 	})
 }
