@@ -1,6 +1,7 @@
 """Backtests beside a loop over origins around each peer's fit."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import signal
 from statsmodels.tsa.arima.model import ARIMA
 
@@ -49,8 +50,10 @@ def naive(server: Server) -> Comparison:
     def peer() -> list[Floats]:
         origins, leads, changes = np.arange(2500, 5000 - HORIZON + 1), np.arange(HORIZON), np.abs(np.diff(x))
         scale, variance = ((changes**power).cumsum(axis=1)[:, origins - 2] / (origins - 1) for power in (1, 2))
-        misses = np.abs(x[:, origins + leads[:, None]] - x[:, None, origins - 1])
-        inside = misses <= 1.959963984540054 * np.sqrt(variance[:, None] * (leads[:, None] + 1))
+        forecasts = np.repeat(x[:, None, origins - 1], HORIZON, axis=1)
+        errors = sliding_window_view(x, len(origins), axis=1)[:, origins[0] :] - forecasts
+        misses = np.abs(errors)
+        inside = misses <= np.sqrt(variance)[:, None] * (1.959963984540054 * np.sqrt(leads[:, None] + 1))
         return [misses.mean(2), np.sqrt((misses**2).mean(2)), (misses / scale[:, None]).mean(2), inside.mean(2)]
 
     params = {"forecaster": {"analysis": "naive"}, "horizon": HORIZON}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"runtime"
+	"sync"
 
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
@@ -55,9 +56,11 @@ func run(ctx context.Context, in engine.Inputs, p Params) (Result, error) {
 		scores, err := testCurves(ctx, in, p)
 		return Result{Curves: scores, Initial: p.first(x.Rows()), Period: p.Period}, err
 	}
-	origins := p.origins(x.Values.Cols)
+	origins, tests := p.origins(x.Values.Cols), sync.Pool{New: func() any { return &seriesTest{Params: p} }}
 	many, err := engine.EachSeries(ctx, x, func(ctx context.Context, row int) (*SeriesScores, error) {
-		return testSeries(ctx, x.Values.Row(row), origins, in["covariates"], p)
+		test := tests.Get().(*seriesTest)
+		defer tests.Put(test)
+		return test.run(ctx, x.Values.Row(row), origins, in["covariates"])
 	})
 	return Result{Series: many.Series, Initial: origins[0], Period: p.Period, Time: x.Time}, err
 }

@@ -21,40 +21,48 @@ func (a changeSums) plus(b changeSums) changeSums {
 	return changeSums{a.sizes + b.sizes, a.squares + b.squares, a.count + b.count}
 }
 
-// newChanges sums size(t), the distance between positions t and t + period, which is NaN if unknown.
-func newChanges(length, period, window int, size func(t int) float64) changes {
+// The means are NaN if there is no change.
+func (a changeSums) meanSize() float64   { return a.sizes / a.count }
+func (a changeSums) meanSquare() float64 { return a.squares / a.count }
+
+// set sums size(t), the distance between positions t and t + period, which is NaN if unknown.
+// It reuses the memory of earlier sums.
+func (c *changes) set(length, period, window int, size func(t int) float64) {
 	n := max(0, length-period)
-	c := changes{period: period, block: max(1, n), heads: make([]changeSums, n)}
-	for t := range c.heads {
-		if d := size(t); !math.IsNaN(d) {
-			c.heads[t] = changeSums{d, d * d, 1}
-		}
-	}
+	c.period, c.block, c.heads, c.tails = period, max(1, n), resized(c.heads, n), c.tails[:0]
 	if window > period {
-		c.block, c.tails = window-period, slices.Clone(c.heads)
+		c.block, c.tails = window-period, resized(c.tails, n)
 	}
+	heads, tails := c.heads, c.tails
 	for lo := 0; lo < n; lo += c.block {
 		hi := min(lo+c.block, n)
 		var head, tail changeSums
 		for t := lo; t < hi; t++ {
-			head = head.plus(c.heads[t])
-			c.heads[t] = head
+			var own changeSums
+			if d := size(t); !math.IsNaN(d) {
+				own = changeSums{d, d * d, 1}
+			}
+			head = head.plus(own)
+			if heads[t] = head; t < len(tails) {
+				tails[t] = own
+			}
 		}
-		for t := min(hi, len(c.tails)) - 1; t >= lo; t-- {
-			tail = tail.plus(c.tails[t])
-			c.tails[t] = tail
+		for t := min(hi, len(tails)) - 1; t >= lo; t-- {
+			tail = tail.plus(tails[t])
+			tails[t] = tail
 		}
 	}
-	return c
 }
 
-// within returns the means over the window from start to origin − 1, or NaN if it holds no change.
-func (c *changes) within(start, origin int) (size, square float64) {
-	var sums changeSums
+// resized returns n values, in the memory of old if that is large enough. They are not cleared.
+func resized[T any](old []T, n int) []T { return slices.Grow(old[:0], n)[:n] }
+
+// within returns the sums over the window from start to origin − 1.
+func (c *changes) within(start, origin int) (sums changeSums) {
 	if end := origin - c.period; end > start {
 		if sums = c.heads[end-1]; start > 0 && start%c.block > 0 {
 			sums = sums.plus(c.tails[start])
 		}
 	}
-	return sums.sizes / sums.count, sums.squares / sums.count
+	return sums
 }

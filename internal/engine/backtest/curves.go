@@ -19,13 +19,17 @@ func testCurves(ctx context.Context, in engine.Inputs, p Params) (*Scores, error
 	if err := announceGaps(ctx, x, p.gapPolicy()); err != nil {
 		return nil, err
 	}
-	t, weights := newTrials(p.origins(x.Rows()), p.Horizon), linalg.Trapezoid(x.Grid)
-	changes := newChanges(x.Rows(), p.Period, p.Window, func(at int) float64 {
+	var t trials
+	var changes changes
+	t.reset(p.origins(x.Rows()), p.Horizon)
+	setMissing(t.errors)
+	weights := linalg.Trapezoid(x.Grid)
+	changes.set(x.Rows(), p.Period, p.Window, func(at int) float64 {
 		return distance(weights, x.Values.Row(at+p.Period), x.Values.Row(at))
 	})
 	err := eachOrigin(ctx, t.origins, func(ctx context.Context, i int) error {
 		start, origin := p.start(t.origins[i]), t.origins[i]
-		t.scales[i], _ = changes.within(start, origin)
+		t.scales[i] = changes.within(start, origin).meanSize()
 		seen, err := seenFrom(ctx, in, start, origin, p)
 		if err != nil {
 			return err

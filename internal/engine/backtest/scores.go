@@ -28,20 +28,24 @@ type Overall struct {
 	Coverage float64 `json:"coverage"`
 }
 
-// trials holds the outcome of each forecast, one row an origin. All is missing until it is set.
+// trials holds the outcome of each forecast, one row an origin.
 type trials struct {
 	origins []int
 	errors  array.Matrix
-	covered array.Matrix // the share of the actual that is inside the interval
+	covered array.Matrix // the share of the actual that is inside the interval; read only where there is an error
 	scales  []float64    // the mean size of a change over one period, in what the origin saw
 }
 
-func newTrials(origins []int, horizon int) trials {
-	return trials{origins, missing(len(origins), horizon), missing(len(origins), horizon), array.Missing(len(origins))}
+// reset makes room for new errors, and reuses the memory of what is not part of a result.
+func (t *trials) reset(origins []int, horizon int) {
+	t.origins, t.errors, t.scales = origins, array.New(len(origins), horizon), resized(t.scales, len(origins))
+	t.covered = array.Matrix{Rows: len(origins), Cols: horizon, Data: resized(t.covered.Data, len(t.errors.Data))}
 }
 
-func missing(rows, cols int) array.Matrix {
-	return array.Matrix{Rows: rows, Cols: cols, Data: array.Missing(rows * cols)}
+func setMissing(m array.Matrix) {
+	for i := range m.Data {
+		m.Data[i] = math.NaN()
+	}
 }
 
 // inside returns 1 if the actual value is within its limits and 0 if not, or NaN if any is missing.
@@ -77,23 +81,24 @@ func (t tally) means() Overall {
 }
 
 // tally sums the trials at one lead. MASE divides each error by its origin's scale (Hyndman and Koehler 2006).
-func (t trials) tally(lead int) tally {
-	var absolute, squared, scaled, covered mean
+func (t *trials) tally(lead int) tally {
+	var absolute, scaled, covered mean
+	var squares float64
 	errors, shares, at := t.errors.Data, t.covered.Data, lead
 	for _, scale := range t.scales {
 		if miss := errors[at]; !math.IsNaN(miss) {
 			miss = math.Abs(miss)
-			absolute, squared, covered = absolute.with(miss), squared.with(miss*miss), covered.with(shares[at])
+			absolute, squares, covered = absolute.plus(mean{miss, 1}), squares+miss*miss, covered.with(shares[at])
 			if scale > 0 {
-				scaled = scaled.with(miss / scale)
+				scaled = scaled.plus(mean{miss / scale, 1})
 			}
 		}
 		at += t.errors.Cols
 	}
-	return tally{absolute, squared, scaled, covered}
+	return tally{absolute, mean{squares, absolute.count}, scaled, covered}
 }
 
-func (t trials) scores(ctx context.Context) Scores {
+func (t *trials) scores(ctx context.Context) Scores {
 	var all tally
 	columns := array.New(4, t.errors.Cols)
 	s := Scores{Origins: t.origins, Errors: t.errors, MAE: columns.Row(0), RMSE: columns.Row(1), MASE: columns.Row(2), Coverage: columns.Row(3)}

@@ -22,7 +22,7 @@ type SeriesScores struct {
 	Forecasts array.Matrix `json:"forecasts"`
 }
 
-// seriesTest is the backtest of one series.
+// seriesTest is the backtest of one series at a time. It keeps its working memory for the next.
 type seriesTest struct {
 	Params
 	trials
@@ -31,20 +31,22 @@ type seriesTest struct {
 	forecasts array.Matrix
 }
 
-func testSeries(ctx context.Context, x []float64, origins []int, covariates *dataset.Dataset, p Params) (*SeriesScores, error) {
-	if err := require.Length(len(x)-array.CountMissing(x), 2, "a backtest"); err != nil {
+func (t *seriesTest) run(ctx context.Context, x []float64, origins []int, covariates *dataset.Dataset) (*SeriesScores, error) {
+	gaps := array.CountMissing(x)
+	if err := require.Length(len(x)-gaps, 2, "a backtest"); err != nil {
 		return nil, err
 	}
-	t := seriesTest{Params: p, trials: newTrials(origins, p.Horizon), x: x, forecasts: missing(len(origins), p.Horizon)}
-	t.changes = t.changesOver(p.Period)
+	t.x, t.forecasts = x, array.New(len(origins), t.Horizon)
+	t.reset(origins, t.Horizon)
+	t.sumChanges(t.Period)
 	for i, origin := range origins {
-		t.scales[i], _ = t.changes.within(t.start(origin), origin)
+		t.scales[i] = t.changes.within(t.start(origin), origin).meanSize()
 	}
 	var err error
-	if model := p.Forecaster.model(p.Period); model != nil {
+	if model := t.Forecaster.model(t.Period); model != nil {
 		err = t.runModel(ctx, model, covariates)
 	} else {
-		err = t.runNaive(ctx)
+		err = t.runNaive(ctx, gaps > 0)
 	}
 	if err != nil {
 		return nil, err
@@ -52,37 +54,55 @@ func testSeries(ctx context.Context, x []float64, origins []int, covariates *dat
 	return &SeriesScores{t.scores(ctx), t.forecasts}, ctx.Err()
 }
 
-func (t *seriesTest) changesOver(period int) changes {
-	return newChanges(len(t.x), period, t.Window, func(at int) float64 { return math.Abs(t.x[at+period] - t.x[at]) })
+func (t *seriesTest) sumChanges(period int) {
+	x := t.x
+	t.changes.set(len(x), period, t.Window, func(at int) float64 { return math.Abs(x[at+period] - x[at]) })
+}
+
+// naiveLead says how a naive forecaster reaches one lead.
+type naiveLead struct {
+	back  int     // from the origin to the latest position in the lead's phase
+	width float64 // the margin, in standard deviations of a change
 }
 
 // runNaive repeats the latest value of each phase, as if every phase were a random walk.
-func (t *seriesTest) runNaive(ctx context.Context) error {
-	changes := t.changes
+func (t *seriesTest) runNaive(ctx context.Context, hasGaps bool) error {
 	if t.Forecaster.Analysis == "naive" && t.Period > 1 {
-		changes = t.changesOver(1)
+		t.sumChanges(1)
 	}
-	latest, z := latestObserved(t.x, changes.period), stats.Z(t.Level)
-	back, widths := make([]int, t.Horizon), make([]float64, t.Horizon) // from the origin to each lead's phase; its margin in σ
-	for h := range back {
-		periods := (t.Gap+h)/changes.period + 1
-		back[h], widths[h] = periods*changes.period-t.Gap-h, z*math.Sqrt(float64(periods))
+	period, z, leads := t.changes.period, stats.Z(t.Level), make([]naiveLead, t.Horizon)
+	for h := range leads {
+		periods := (t.Gap+h)/period + 1
+		leads[h] = naiveLead{periods*period - t.Gap - h, z * math.Sqrt(float64(periods))}
+	}
+	var latest []int
+	if hasGaps {
+		latest = latestObserved(t.x, period)
 	}
 	return parallel.Chunks(ctx, len(t.origins), 1+65536/t.Horizon, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
-			origin := t.origins[i]
-			start, actual := t.start(origin), t.x[origin+t.Gap:]
-			_, variance := changes.within(start, origin)
-			sigma, forecasts, errors, covered := math.Sqrt(variance), t.forecasts.Row(i), t.errors.Row(i), t.covered.Row(i)
-			for h, steps := range back {
-				if from := origin - steps; from >= 0 && latest[from] >= start {
-					forecast, margin := t.x[latest[from]], sigma*widths[h]
-					forecasts[h], errors[h], covered[h] = forecast, actual[h]-forecast, inside(actual[h], forecast-margin, forecast+margin)
-				}
-			}
+			t.repeatLatest(i, leads, latest)
 		}
 		return nil
 	})
+}
+
+// repeatLatest makes the naive forecasts from origin i. Latest is nil if x has no gaps.
+func (t *seriesTest) repeatLatest(i int, leads []naiveLead, latest []int) {
+	x, origin, n := t.x, t.origins[i], len(leads)
+	start, actual := t.start(origin), x[origin+t.Gap:][:n]
+	sigma := math.Sqrt(t.changes.within(start, origin).meanSquare())
+	forecasts, errors, covered := t.forecasts.Data[i*n:][:n], t.errors.Data[i*n:][:n], t.covered.Data[i*n:][:n]
+	for h, lead := range leads {
+		from, forecast, margin := origin-lead.back, math.NaN(), sigma*lead.width
+		if uint(from) < uint(len(latest)) {
+			from = latest[from]
+		}
+		if from >= start {
+			forecast = x[from]
+		}
+		forecasts[h], errors[h], covered[h] = forecast, actual[h]-forecast, inside(actual[h], forecast-margin, forecast+margin)
+	}
 }
 
 // latestObserved returns, for each position, the last one up to it in its phase that is not a gap, or else -1.
@@ -102,6 +122,8 @@ func latestObserved(x []float64, period int) []int {
 }
 
 func (t *seriesTest) runModel(ctx context.Context, m *model, covariates *dataset.Dataset) error {
+	setMissing(t.forecasts)
+	setMissing(t.errors)
 	var unconverged atomic.Int64
 	err := eachOrigin(ctx, t.origins, func(ctx context.Context, i int) error {
 		start, origin := t.start(t.origins[i]), t.origins[i]

@@ -67,13 +67,14 @@ func TestChangesAgreeWithDirectSums(t *testing.T) {
 	x[1], x[20] = 1e15, math.NaN()
 	for _, window := range []int{0, 3, 4, 5, 11, 100} {
 		size := func(at int) float64 { return math.Abs(x[at+4] - x[at]) }
-		c := newChanges(len(x), 4, window, size)
+		var c changes
+		c.set(len(x), 4, window, size)
 		for origin := 1; origin <= len(x); origin++ {
 			start, sizes := Schedule{Window: window}.start(origin), []float64{}
 			for at := start; at+4 < origin; at++ {
 				sizes = append(sizes, size(at))
 			}
-			got, _ := c.within(start, origin)
+			got := c.within(start, origin).meanSize()
 			enginetest.Close(t, fmt.Sprint("window ", window, ", origin ", origin), []float64{got}, []float64{stats.Mean(sizes)}, 1e-13)
 		}
 	}
