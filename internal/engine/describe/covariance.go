@@ -14,11 +14,12 @@ import (
 type sample struct {
 	array.Matrix
 	Moments
+	presence []uint64 // see markPresent
 }
 
 func newSample(ctx context.Context, values array.Matrix) (*sample, error) {
 	moments, err := ColumnMoments(ctx, values)
-	return &sample{values, moments}, err
+	return &sample{Matrix: values, Moments: moments}, err
 }
 
 func (s *sample) complete() bool { return slices.Min(s.Count) == s.Rows }

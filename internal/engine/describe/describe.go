@@ -99,12 +99,10 @@ func run(ctx context.Context, in engine.Inputs, _ struct{}) (*Result, error) {
 func norms(ctx context.Context, x array.Matrix, weights []float64) ([]float64, error) {
 	all := make([]float64, x.Rows)
 	return all, parallel.Chunks(ctx, x.Rows, chunkRows(x), func(lo, hi int) error {
+		var weighted array.Matrix
 		for i := lo; i < hi; i++ {
-			sum := 0.0
-			for j, v := range x.Row(i) {
-				sum += weights[j] * v * v
-			}
-			all[i] = math.Sqrt(sum)
+			weighted = linalg.Of(x.Slice(i, i+1)).ScaleCols(weights).MatrixIn(weighted.Data)
+			all[i] = math.Sqrt(linalg.Dot(weighted.Data, x.Row(i)))
 		}
 		return nil
 	})

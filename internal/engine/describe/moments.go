@@ -5,7 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
@@ -22,29 +25,39 @@ func chunkRows(x array.Matrix) int { return max(64, 1<<16/x.Cols) }
 
 // ColumnMoments returns the moments of the columns of x, in two passes. The first sums distances
 // from each column's first value, so an offset costs no digits and a constant has a variance of 0.
-func ColumnMoments(ctx context.Context, x array.Matrix) (Moments, error) {
-	m := Moments{Count: make([]int, x.Cols), Mean: firstValues(x)}
+func ColumnMoments(ctx context.Context, x array.Matrix) (m Moments, err error) {
+	m.Count = slices.Repeat([]int{x.Rows}, x.Cols)
+	add := addSquares
+	if m.Mean, err = linalg.ColumnMeans(ctx, x); err == nil && floats.HasNaN(m.Mean) {
+		add, err = addPresentSquares, m.setMeansOfPresent(ctx, x)
+	}
+	if err != nil {
+		return m, err
+	}
+	m.Variance, err = parallel.Sum(ctx, x.Rows, chunkRows(x), x.Cols, func(lo, hi int, sums []float64) {
+		add(sums, x.Slice(lo, hi), m.Mean)
+	})
+	for j, squares := range m.Variance {
+		m.Variance[j] = squares / float64(max(0, m.Count[j]-1))
+	}
+	return m, err
+}
+
+func (m *Moments) setMeansOfPresent(ctx context.Context, x array.Matrix) error {
+	m.Mean = firstValues(x)
 	sums, err := parallel.Sum(ctx, x.Rows, chunkRows(x), 2*x.Cols, func(lo, hi int, sums []float64) {
 		for i := lo; i < hi; i++ {
 			addDistances(sums[:x.Cols], sums[x.Cols:], x.Row(i), m.Mean)
 		}
 	})
 	if err != nil {
-		return m, err
+		return err
 	}
 	for j, missing := range sums[x.Cols:] {
-		m.Count[j] = x.Rows - int(missing)
+		m.Count[j] -= int(missing)
 		m.Mean[j] += sums[j] / float64(m.Count[j])
 	}
-	m.Variance, err = parallel.Sum(ctx, x.Rows, chunkRows(x), x.Cols, func(lo, hi int, sums []float64) {
-		for i := lo; i < hi; i++ {
-			addSquares(sums, x.Row(i), m.Mean)
-		}
-	})
-	for j, squares := range m.Variance {
-		m.Variance[j] = squares / float64(max(0, m.Count[j]-1))
-	}
-	return m, err
+	return nil
 }
 
 // firstValues returns the first value that is present in each column.
@@ -69,11 +82,26 @@ func addDistances(sums, missing, row, from []float64) {
 	}
 }
 
-func addSquares(sums, row, mean []float64) {
-	sums, mean = sums[:len(row)], mean[:len(row)]
-	for j, v := range row {
-		if d := v - mean[j]; !math.IsNaN(d) {
-			sums[j] += d * d
+// addSquares is [addPresentSquares] for rows with no gaps, which it takes four at a time.
+func addSquares(sums []float64, x array.Matrix, mean []float64) {
+	n, i := len(mean), 0
+	for sums = sums[:n]; i+4 <= x.Rows; i += 4 {
+		first, second, third, fourth := x.Row(i)[:n], x.Row(i + 1)[:n], x.Row(i + 2)[:n], x.Row(i + 3)[:n]
+		for j, m := range mean {
+			a, b, c, d := first[j]-m, second[j]-m, third[j]-m, fourth[j]-m
+			sums[j] += (a*a + b*b) + (c*c + d*d)
+		}
+	}
+	addPresentSquares(sums, x.Slice(i, x.Rows), mean)
+}
+
+func addPresentSquares(sums []float64, x array.Matrix, mean []float64) {
+	sums = sums[:len(mean)]
+	for i := range x.Rows {
+		for j, v := range x.Row(i)[:len(mean)] {
+			if d := v - mean[j]; !math.IsNaN(d) {
+				sums[j] += d * d
+			}
 		}
 	}
 }

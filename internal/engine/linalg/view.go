@@ -95,8 +95,12 @@ func (v View) At(i, j int) float64 {
 }
 
 // Matrix returns a copy of the view's values.
-func (v View) Matrix() array.Matrix {
-	m := array.New(v.Dims())
+func (v View) Matrix() array.Matrix { return v.MatrixIn(nil) }
+
+// MatrixIn is [View.Matrix] in the given memory, if that is large enough.
+func (v View) MatrixIn(memory []float64) array.Matrix {
+	rows, cols := v.Dims()
+	m := array.Matrix{Rows: rows, Cols: cols, Data: resize(&memory, rows*cols)}
 	if len(m.Data) > 0 {
 		v.copyTo(m.Data, m.Cols)
 	}
