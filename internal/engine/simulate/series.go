@@ -4,8 +4,11 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
@@ -44,20 +47,34 @@ func newAutoregression(ar []float64) (autoregression, error) {
 
 // filter turns normals lo to hi-1 of u into values of the process.
 func (a autoregression) filter(u []float64, lo, hi int) {
-	for t := lo; t < hi; t++ {
-		order := min(t, len(a.sd)-1)
-		u[t] = a.sd[order]*u[t] + lagged(a.predictors[order], u[:t])
+	order := len(a.sd) - 1
+	for ; lo < min(order, hi); lo++ {
+		u[lo] *= a.sd[lo]
+		for l, coefficient := range a.predictors[lo] {
+			u[lo] += coefficient * u[lo-1-l]
+		}
+	}
+	if order > 0 && lo < hi {
+		recur(a.predictors[order], u[:hi], lo)
 	}
 }
 
-// lagged returns Σₗ coefficients[l] past[last − l]. The newest value comes last, so that the other
-// terms need not wait for it.
-func lagged(coefficients, past []float64) (sum float64) {
-	past = past[len(past)-len(coefficients):]
-	for k, v := range past {
-		sum += coefficients[len(past)-1-k] * v
+// recur adds Σₗ ar[l] u[t−1−l] to u[t], for each t from lo on. The two newest values stay in
+// registers and the newest is added last, so that a step waits as little as it can for the one before.
+func recur(ar, u []float64, lo int) {
+	var second, beforeLast float64
+	first, last := ar[0], u[lo-1]
+	if len(ar) > 1 {
+		second, beforeLast = ar[1], u[lo-2]
 	}
-	return sum
+	for t := lo; t < len(u); t++ {
+		sum := u[t]
+		for l := len(ar) - 1; l >= 2; l-- {
+			sum += ar[l] * u[t-1-l]
+		}
+		last, beforeLast = sum+second*beforeLast+first*last, last
+		u[t] = last
+	}
 }
 
 // drawSeries draws ARIMA series. Filters commute, so w = θ(B) u for the autoregression u, of which
@@ -76,11 +93,13 @@ func drawSeries(ctx context.Context, p Params) (array.Matrix, error) {
 		return u, err
 	}
 	together := 1 + chunk/u.Cols
-	step := engine.Steps(ctx, (rows+together-1)/together)
-	err = parallel.Chunks(ctx, rows, together, func(lo, hi int) (err error) {
+	tasks := (rows + together - 1) / together
+	step := engine.Steps(ctx, tasks)
+	scratch := func() []float64 { return make([]float64, min(chunk+len(p.AR), length)) }
+	err = parallel.ForWith(ctx, tasks, scratch, func(work []float64, task int) (err error) {
 		defer step()
-		for i := lo; i < hi && err == nil; i++ {
-			err = filterRow(ctx, &p, ar, u.Row(i))
+		for i := task * together; i < min((task+1)*together, rows) && err == nil; i++ {
+			err = filterRow(ctx, &p, ar, u.Row(i), work)
 		}
 		return err
 	})
@@ -91,7 +110,8 @@ func drawSeries(ctx context.Context, p Params) (array.Matrix, error) {
 }
 
 // filterRow turns a row of normals into a series, which it leaves at the front of the row.
-func filterRow(ctx context.Context, p *Params, ar autoregression, u []float64) error {
+// Work has room for the values that one chunk completes.
+func filterRow(ctx context.Context, p *Params, ar autoregression, u, work []float64) error {
 	q, order := len(p.MA), len(p.AR)
 	sums := make([]float64, p.Differences)
 	done := 0
@@ -100,21 +120,27 @@ func filterRow(ctx context.Context, p *Params, ar autoregression, u []float64) e
 			return ctx.Err()
 		}
 		hi := min(lo+chunk, len(u))
-		if order > 0 {
-			ar.filter(u, lo, hi)
-		}
+		ar.filter(u, lo, hi)
 		ready := hi - q
 		if hi < len(u) {
 			ready -= order // the autoregression still needs these
 		}
-		for ; done < ready; done++ {
-			w := p.Sigma*(u[done+q]+lagged(p.MA, u[:done+q])) + p.Drift
-			for d := range sums {
-				sums[d] += w
-				w = sums[d]
-			}
-			u[done] = w
+		if ready <= done {
+			continue
 		}
+		w := append(work[:0], u[done+q:ready+q]...)
+		for l, coefficient := range p.MA {
+			linalg.Axpy(coefficient, u[done+q-1-l:][:len(w)], w)
+		}
+		values := floats.ScaleTo(u[done:ready], p.Sigma, w)
+		if p.Drift != 0 {
+			floats.AddConst(p.Drift, values)
+		}
+		for d := range sums {
+			values[0] += sums[d]
+			sums[d] = floats.CumSum(values, values)[len(values)-1]
+		}
+		done = ready
 	}
 	return nil
 }

@@ -5,11 +5,13 @@ package simulate
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/describe"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/random"
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/parallel"
@@ -91,22 +93,26 @@ var errOverflow = fault.At("#/params", "the draws would pass %g: use smaller par
 
 // finish adds the noise and the mean.
 func finish(ctx context.Context, p Params, x array.Matrix) error {
+	means := p.Mean
+	if len(means) < chunk { // so that a chunk takes two stretches of it at most
+		means = slices.Repeat(means, min(chunk, len(x.Data))/len(means)+1)
+	}
 	scratch := func() []float64 { return make([]float64, min(chunk, len(x.Data))) }
 	return parallel.ForWith(ctx, (len(x.Data)+chunk-1)/chunk, scratch, func(noise []float64, task int) error {
 		values := x.Data[task*chunk : min((task+1)*chunk, len(x.Data))]
 		if noise = noise[:len(values)]; p.Noise > 0 {
 			forNoise.stream(p.Seed, task*chunk).FillNormal(noise)
+			linalg.Axpy(p.Noise, noise, values)
 		}
-		point := task * chunk % len(p.Mean)
-		for k, v := range values {
-			v = v + p.Noise*noise[k] + p.Mean[point]
-			if values[k] = v; !(math.Abs(v) <= largestValue) {
-				return errOverflow
-			}
-			if point++; point == len(p.Mean) {
-				point = 0
-			}
+		first := means[task*chunk%len(means):]
+		first = first[:min(len(first), len(values))]
+		linalg.Axpy(1, first, values)
+		linalg.Axpy(1, means[:len(values)-len(first)], values[len(first):])
+		if !(linalg.Dot(values, values) <= largestValue*largestValue) && slices.ContainsFunc(values, tooLarge) {
+			return errOverflow
 		}
 		return nil
 	})
 }
+
+func tooLarge(v float64) bool { return !(math.Abs(v) <= largestValue) }
