@@ -13,6 +13,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/require"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Params are the parameters of [Analysis]. A period or window is 0 if left out.
@@ -107,14 +108,17 @@ func decompose(ctx context.Context, x []float64, p Params) (*Result, error) {
 	if err := r.split(ctx, x, p); err != nil {
 		return nil, err
 	}
-	r.Adjusted = remove(make([]float64, len(x)), x, r.Seasonal)
+	r.Adjusted = make([]float64, len(x))
 	if p.Method != "stl" {
 		r.SeasonalPattern = r.Seasonal[:p.Period]
 	}
 	if gaps > 0 {
 		engine.Warn(ctx, "gaps_kept", "#/inputs/x", "remainder and adjusted are null where x is")
 	}
-	return r, nil
+	return r, parallel.Chunks(ctx, len(x), chunk, func(lo, hi int) error {
+		remove(r.Adjusted[lo:hi], x[lo:hi], r.Seasonal[lo:hi])
+		return nil
+	})
 }
 
 // split finds the parts and their strengths. For a multiplicative model the strengths are those of
@@ -128,7 +132,7 @@ func (r *Result) split(ctx context.Context, x []float64, p Params) (err error) {
 	switch p.Method {
 	case "classical":
 		r.TrendWindow = cmp.Or(p.TrendWindow, p.Period)
-		if r.Parts, err = classical(x, p.Period, r.TrendWindow, multiplicative); multiplicative {
+		if r.Parts, err = classical(ctx, x, p.Period, r.TrendWindow, multiplicative); multiplicative {
 			r.apply(math.Log)
 		}
 	case "regression":
@@ -139,7 +143,10 @@ func (r *Result) split(ctx context.Context, x []float64, p Params) (err error) {
 		r.SeasonalWindow, r.TrendWindow = options.SeasonalWindow, options.TrendWindow
 		r.Parts, err = STL(ctx, additive, p.Period, options)
 	}
-	r.SeasonalStrength, r.TrendStrength = r.strengths(size)
+	if err != nil {
+		return err
+	}
+	r.SeasonalStrength, r.TrendStrength, err = r.strengths(ctx, size)
 	if multiplicative {
 		r.apply(math.Exp)
 	}

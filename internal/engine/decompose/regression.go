@@ -59,7 +59,7 @@ func regression(ctx context.Context, x []float64, period int, degree *int) (Part
 	offset := stats.Mean(pattern)
 	floats.AddConst(offset, bestTrend)
 	floats.AddConst(-offset, pattern)
-	return newParts(x, bestTrend, repeat(pattern, len(x)), nil), best, ctx.Err()
+	return newParts(x, bestTrend, repeat(make([]float64, len(x)), pattern), nil), best, ctx.Err()
 }
 
 // withinPhase overwrites values with their distances from their phase's mean over the times at which

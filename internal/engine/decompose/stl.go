@@ -55,8 +55,8 @@ func SeasonalStrength(ctx context.Context, x []float64, period int) (float64, er
 	if err != nil {
 		return 0, err
 	}
-	seasonal, _ := parts.strengths(stats.MaxAbs(x))
-	return seasonal, nil
+	seasonal, _, err := parts.strengths(ctx, stats.MaxAbs(x))
+	return seasonal, err
 }
 
 type stl struct {

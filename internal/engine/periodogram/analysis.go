@@ -31,7 +31,7 @@ var Analysis = engine.Define(engine.Definition[Params, engine.Many[Result]]{
 	},
 	Run: func(ctx context.Context, in engine.Inputs, p Params) (engine.Many[Result], error) {
 		x := in["x"]
-		e := newEstimator(x.Values.Cols, p)
+		e := newEstimator(ctx, x.Values.Cols, p)
 		return engine.EachSeries(ctx, x, func(ctx context.Context, row int) (*Result, error) {
 			return e.estimate(ctx, x.Values.Row(row))
 		})

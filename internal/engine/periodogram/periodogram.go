@@ -17,6 +17,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/require"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Result is the answer for one series.
@@ -50,9 +51,9 @@ type estimator struct {
 	plans        sync.Pool
 }
 
-func newEstimator(length int, p Params) *estimator {
+func newEstimator(ctx context.Context, length int, p Params) *estimator {
 	e := &estimator{Params: p, length: length, ramp: make([]float64, int(float64(length)*p.Taper+1e-9)), frequencies: make([]float64, length/2)}
-	e.plans.New = func() any { return fft.NewReal(length) }
+	e.plans.New = func() any { return fft.NewReal(ctx, length) }
 	if p.Spans == nil {
 		e.Spans = []int{2*int(math.Sqrt(float64(length))/2) + 1}
 	}
@@ -67,7 +68,7 @@ func newEstimator(length int, p Params) *estimator {
 	}
 	impulse := make([]float64, 4*reach(e.Spans)+1)
 	impulse[len(impulse)/2] = 1
-	kernel := e.convolve(impulse)
+	kernel := e.convolve(ctx, impulse)
 	e.df = 2 * e.squares * e.squares / (floats.Dot(kernel, kernel) * float64(length) * fourthPowers)
 	chi := distuv.ChiSquared{K: e.df}
 	e.lower, e.upper = e.df/chi.Quantile(min((1+p.Level)/2, 1-0x1p-53)), e.df/chi.Quantile((1-p.Level)/2)
@@ -84,9 +85,14 @@ func reach(spans []int) (total int) {
 
 // convolve applies each modified Daniell kernel, which is a centred moving average of one value
 // less than its span, and returns the values that had all their neighbours.
-func (e *estimator) convolve(values []float64) []float64 {
+func (e *estimator) convolve(ctx context.Context, values []float64) []float64 {
 	for _, span := range e.Spans {
-		values = decompose.CentredAverage(values, span-1)[span/2 : len(values)-span/2]
+		rough, smooth := values, make([]float64, len(values)-span+1)
+		_ = parallel.Chunks(ctx, len(smooth), max(1<<14, 8*span), func(lo, hi int) error { // only ctx can fail it
+			decompose.AverageTo(smooth[lo:hi], rough[lo:], span-1)
+			return nil
+		})
+		values = smooth
 	}
 	return values
 }
@@ -94,20 +100,12 @@ func (e *estimator) convolve(values []float64) []float64 {
 // estimate returns, at ωⱼ = 2πj/T, the periodogram |Σₜ hₜ eₜ exp(−iωt)|² / (2π Σ h²) of the detrended
 // series e under the taper h, and its smoothed form.
 func (e *estimator) estimate(ctx context.Context, x []float64) (*Result, error) {
-	if err := require.Unbroken(x, "the periodogram"); err != nil {
+	left, err := e.tapered(x)
+	if err != nil {
 		return nil, err
 	}
-	left := stats.Detrended(x, e.Detrend == "linear")
-	if stats.Constant(left, stats.MaxAbs(x)) {
-		return nil, cmp.Or(require.Variation(x, "its spectrum"),
-			fault.Input("x", `is a straight line, so no variation is left once that is taken away: set detrend to "mean" for the line's own spectrum`))
-	}
-	for j, h := range e.ramp {
-		left[j] *= h
-		left[len(left)-1-j] *= h
-	}
 	plan := e.plans.Get().(*fft.Real)
-	coefficients := plan.Forward(nil, left)[1:]
+	coefficients := plan.ForwardOver(left)[1:]
 	e.plans.Put(plan)
 	engine.Progress(ctx, 0.5)
 
@@ -120,11 +118,28 @@ func (e *estimator) estimate(ctx context.Context, x []float64) (*Result, error) 
 	for k := range margin { // the spectrum is even and periodic, and ω₁ stands in for frequency 0
 		padded[margin-1-k], padded[margin+half+k] = power[max(k, 1)-1], power[max(e.length-half-1-k, 1)-1]
 	}
-	smoothed := e.convolve(padded)
+	smoothed := e.convolve(ctx, padded)
 	return &Result{
 		Frequencies: e.frequencies, Power: power, Smoothed: smoothed, DF: e.df, Spans: e.Spans, Peaks: e.peaks(power),
 		Lower: floats.ScaleTo(left[:half], e.lower, smoothed), Upper: floats.ScaleTo(left[half:2*half], e.upper, smoothed),
 	}, ctx.Err()
+}
+
+// tapered returns x less its trend and under the taper, with room for its Fourier coefficients.
+func (e *estimator) tapered(x []float64) ([]float64, error) {
+	if err := require.Unbroken(x, "the periodogram"); err != nil {
+		return nil, err
+	}
+	left := stats.DetrendedTo(make([]float64, len(x), len(x)+2), x, e.Detrend == "linear")
+	if stats.Constant(left, stats.MaxAbs(x)) {
+		return nil, cmp.Or(require.Variation(x, "its spectrum"),
+			fault.Input("x", `is a straight line, so no variation is left once that is taken away: set detrend to "mean" for the line's own spectrum`))
+	}
+	for j, h := range e.ramp {
+		left[j] *= h
+		left[len(left)-1-j] *= h
+	}
+	return left, nil
 }
 
 // peaks returns the highest local maxima, highest first. An end counts, and so does the first of a level run.

@@ -92,17 +92,23 @@ func Constant(values []float64, size float64) bool {
 // Detrended returns what is left of evenly spaced values with no gaps once their mean is taken away,
 // or with line their least-squares line.
 func Detrended(values []float64, line bool) []float64 {
-	n := float64(len(values))
-	left, mean, middle, moment := make([]float64, len(values)), Mean(values), (n-1)/2, 0.0
-	for t, v := range values {
-		left[t] = v - mean
-		moment += (float64(t) - middle) * left[t]
-	}
+	return DetrendedTo(make([]float64, len(values)), values, line)
+}
+
+// DetrendedTo is [Detrended] into dst.
+func DetrendedTo(dst, values []float64, line bool) []float64 {
+	n, mean, slope := float64(len(values)), Mean(values), 0.0
+	first := (1 - n) / 2 // times are counted from the middle
 	if line {
-		slope := moment / (n * (n*n - 1) / 12)
-		for t := range left {
-			left[t] -= slope * (float64(t) - middle)
+		moment, time := 0.0, first
+		for _, v := range values {
+			moment, time = moment+time*(v-mean), time+1
 		}
+		slope = moment / (n * (n*n - 1) / 12)
 	}
-	return left
+	dst, time := dst[:len(values)], first
+	for t, v := range values {
+		dst[t], time = v-mean-slope*time, time+1
+	}
+	return dst
 }
