@@ -16,16 +16,10 @@ type Fold struct {
 	Train, Test []int
 }
 
-// Modulo puts row i in fold i mod count. Like the other splitters it makes n
+// Modulo puts row i in fold i mod count. Like [Stratified] it makes n
 // folds if count is larger, so that none is empty.
 func Modulo(n, count int) []Fold {
 	return split(n, count, func(row, count int) int { return row % count })
-}
-
-// Contiguous cuts the rows into blocks whose sizes differ by at most one. It
-// suits rows in time order, where a row's neighbours would give it away.
-func Contiguous(n, count int) []Fold {
-	return split(n, count, func(row, count int) int { return row * count / n })
 }
 
 // Stratified spreads each class evenly: with the rows sorted by class, and in

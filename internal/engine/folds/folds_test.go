@@ -12,9 +12,8 @@ func TestSplits(t *testing.T) {
 		want  [][]int
 	}{
 		"modulo":               {Modulo(7, 3), [][]int{{0, 3, 6}, {1, 4}, {2, 5}}},
-		"contiguous":           {Contiguous(7, 3), [][]int{{0, 1, 2}, {3, 4}, {5, 6}}},
 		"stratified":           {Stratified([]int{1, 0, 1, 0, 1, 0, 0}, 2), [][]int{{0, 1, 4, 5}, {2, 3, 6}}},
-		"more folds than rows": {Contiguous(3, 10), [][]int{{0}, {1}, {2}}},
+		"more folds than rows": {Modulo(3, 10), [][]int{{0}, {1}, {2}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var held [][]int

@@ -12,7 +12,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
-	"github.com/loeve-fda/loeve/internal/engine/folds"
+	"github.com/loeve-fda/loeve/internal/engine/lagcov"
 	"github.com/loeve-fda/loeve/internal/engine/lagcov/lagtest"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 )
@@ -98,10 +98,13 @@ func TestHeldOutErrorMatchesRefitting(t *testing.T) {
 	for i := range n {
 		copy(design.Row(i), append([]float64{1}, x.Row(i)...))
 	}
-	for _, fold := range folds.Contiguous(n, timeFolds) {
-		coefficients, _ := linalg.LeastSquares(t.Context(), design.Pick(fold.Train), y.Pick(fold.Train))
-		predictions, _ := linalg.Mul(t.Context(), design.Pick(fold.Test), coefficients)
-		want += math.Pow(floats.Distance(predictions.Data, y.Pick(fold.Test).Data, 2), 2)
+	for f := range timeFolds {
+		from, to := f*n/timeFolds, (f+1)*n/timeFolds
+		train := append(lagcov.Range(0, from-1), lagcov.Range(to, n-1)...)
+		qr, _ := linalg.NewQR(t.Context(), design.Pick(train))
+		coefficients, _ := qr.Coefficients(t.Context(), linalg.Of(y.Pick(train)))
+		predictions, _ := linalg.Mul(t.Context(), design.Slice(from, to), coefficients)
+		want += math.Pow(floats.Distance(predictions.Data, y.Slice(from, to).Data, 2), 2)
 	}
 	enginetest.Close(t, "the error", got[3:], []float64{want}, 1e-4) // the guard against singular folds is 1e-5
 }

@@ -30,7 +30,7 @@ func CholeskyInPlace(ctx context.Context, a array.Matrix) (Cholesky, error) {
 	for i := range a.Rows {
 		solved := i / panelRows * panelRows
 		if i == solved && i > 0 { // the columns before a panel of rows are solved for all of it at once
-			if err := c.substitute(ctx, Of(a).Rows(i, min(i+panelRows, a.Rows)).Cols(0, i), forward); err != nil {
+			if err := c.substitute(ctx, Of(a).Rows(i, min(i+panelRows, a.Rows)).Cols(0, i), Cholesky.forwardColumns); err != nil {
 				return Cholesky{}, err
 			}
 		}
@@ -75,17 +75,12 @@ func (c Cholesky) Solve(b []float64) {
 
 // ForwardRows applies [Cholesky.Forward] to each row of b.
 func (c Cholesky) ForwardRows(ctx context.Context, b array.Matrix) error {
-	return c.substitute(ctx, Of(b), forward)
+	return c.substitute(ctx, Of(b), Cholesky.forwardColumns)
 }
 
 // BackwardRows applies [Cholesky.Backward] to each row of b.
 func (c Cholesky) BackwardRows(ctx context.Context, b array.Matrix) error {
-	return c.substitute(ctx, Of(b), backward)
-}
-
-// SolveRows applies [Cholesky.Solve] to each row of b.
-func (c Cholesky) SolveRows(ctx context.Context, b array.Matrix) error {
-	return c.substitute(ctx, Of(b), forward|backward)
+	return c.substitute(ctx, Of(b), Cholesky.backwardColumns)
 }
 
 // Inverse returns a⁻¹, exactly symmetric.

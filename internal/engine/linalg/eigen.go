@@ -21,9 +21,6 @@ type Eigen struct {
 // Complex is a complex matrix, stored as its two parts.
 type Complex struct{ Re, Im array.Matrix }
 
-// NewComplex returns a complex matrix of zeros.
-func NewComplex(rows, cols int) Complex { return Complex{array.New(rows, cols), array.New(rows, cols)} }
-
 // ComplexEigen is [Eigen] for a Hermitian matrix a: row k of Vectors is the v, of arbitrary phase,
 // with a v = Values[k] v.
 type ComplexEigen struct {
@@ -51,13 +48,6 @@ func EigenValues(ctx context.Context, a array.Matrix) ([]float64, error) {
 	s := borrowSolver()
 	defer s.release()
 	return s.Values(ctx, a)
-}
-
-// EigenHermitian returns all eigenpairs of a Hermitian matrix.
-func EigenHermitian(ctx context.Context, a Complex) (ComplexEigen, error) {
-	s := borrowSolver()
-	defer s.release()
-	return s.TopHermitian(ctx, a, a.Re.Rows)
 }
 
 // OperatorEigen returns the k leading eigenpairs of the operator f ↦ ∫ kernel(s, t) f(t) dt under

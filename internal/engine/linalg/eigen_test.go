@@ -111,7 +111,7 @@ func TestLargeMatrixOfMinima(t *testing.T) {
 // hermitian returns Σₖ values[k] vₖ vₖ* for random orthonormal complex vectors.
 func hermitian(random *rand.Rand, values []float64) Complex {
 	n := len(values)
-	a, found := NewComplex(n, n), array.New(2*n, 2*n)
+	a, found := Complex{array.New(n, n), array.New(n, n)}, array.New(2*n, 2*n)
 	for k, value := range values {
 		v := found.Row(2 * k)
 		copy(v, noise(random, 1, 2*n).Data)
@@ -158,7 +158,6 @@ func TestHermitianEigenpairsOfKnownSpectra(t *testing.T) {
 				vectors := asReal(e.Vectors, 1, func(i, part int) int { return 2*i + part })
 				expectEigenpairs(t, fmt.Sprint(name, " ", k, " of ", n), doubled, Eigen{twice, vectors}, wantTwice, 5e-14)
 			}
-			expectNear(t, name+": values alone", must(s.HermitianValues(t.Context(), a)), want, 5e-14)
 		}
 		for name := range spectra {
 			for _, n := range []int{1, 2, 5, 8, 41, 16} {

@@ -42,7 +42,7 @@ func TestCholeskySolves(t *testing.T) {
 		one := slices.Clone(b.Row(0))
 		c.Solve(one)
 		expectNear(t, "one solution", one, x.Row(0), 1e-13)
-		if err := c.SolveRows(t.Context(), b); err != nil {
+		if err := errors.Join(c.ForwardRows(t.Context(), b), c.BackwardRows(t.Context(), b)); err != nil {
 			t.Fatal(err)
 		}
 		expectNear(t, "solutions", b.Data, x.Data, 1e-13)
@@ -80,14 +80,14 @@ func TestLeastSquaresInWildUnits(t *testing.T) {
 	units := []float64{1e-9, 1, 1e9, 1}
 	x, want := noise(random, 30, 4), noise(random, 4, 3)
 	y := must(Mul(t.Context(), x, want))
-	b := must(LeastSquares(t.Context(), Of(x).ScaleCols(units).Matrix(), y))
+	b := must(must(NewQR(t.Context(), Of(x).ScaleCols(units).Matrix())).Coefficients(t.Context(), Of(y)))
 	expectNear(t, "coefficients", Of(b).ScaleRows(units).Matrix().Data, want.Data, 1e-13)
 
 	for i := range x.Rows {
 		x.Set(i, 1, 0)
 		x.Set(i, 3, x.At(i, 0)-1e6*x.At(i, 2))
 	}
-	_, err := LeastSquares(t.Context(), x, y)
+	_, err := NewQR(t.Context(), x)
 	if collinear, _ := errors.AsType[*CollinearError](err); collinear == nil || !slices.Equal(collinear.Columns, []int{1, 3}) {
 		t.Errorf("got the error %v, want the columns 1 and 3", err)
 	}
@@ -114,7 +114,7 @@ func BenchmarkFactor(b *testing.B) {
 		c := must(NewCholesky(b.Context(), a))
 		for name, run := range map[string]func(){
 			"cholesky": func() { must(NewCholesky(b.Context(), a)) },
-			"solve":    func() { _ = c.SolveRows(b.Context(), x.Clone()) },
+			"solve":    func() { _ = c.ForwardRows(b.Context(), x.Clone()) },
 			"qr":       func() { must(NewQR(b.Context(), x)) },
 			"svd":      func() { must(SVD(b.Context(), x)) },
 		} {

@@ -147,22 +147,6 @@ func TestCovarianceIgnoresALargeOffset(t *testing.T) {
 	})
 }
 
-func TestGonumUsesTheseProducts(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	a, b := noise(random, 30, 30), noise(random, 30, 30)
-	for _, trans := range []blas.Transpose{blas.NoTrans, blas.Trans} {
-		for _, triangle := range []blas.Uplo{blas.Upper, blas.Lower} {
-			got := noise(random, 30, 30)
-			want := got.Clone()
-			for c, library := range map[*array.Matrix]blas.Float64{&got: products{}, &want: gonum.Implementation{}} {
-				library.Dgemm(trans, blas.Trans, 11, 13, 17, 2, a.Data, 30, b.Data, 29, 0.5, c.Data, 28)
-				library.Dsyrk(triangle, trans, 12, 19, -1, a.Data, 30, 3, c.Data, 27)
-			}
-			expectNear(t, "result", got.Data, want.Data, 1e-12)
-		}
-	}
-}
-
 func TestProductsHaveTheSameBitsOnAnyNumberOfCores(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for _, x := range []array.Matrix{noise(random, 5000, 70), noise(random, 300, 500)} {

@@ -62,13 +62,3 @@ func (f QR) Coefficients(ctx context.Context, y View) (array.Matrix, error) {
 	}
 	return b.Transpose(), err
 }
-
-// LeastSquares returns the k × m matrix b that minimises ‖y − x b‖, for an n × k design and an
-// n × m response, or a [*CollinearError].
-func LeastSquares(ctx context.Context, x, y array.Matrix) (array.Matrix, error) {
-	f, err := NewQR(ctx, x)
-	if err != nil {
-		return array.Matrix{}, err
-	}
-	return f.Coefficients(ctx, Of(y))
-}

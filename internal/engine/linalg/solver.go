@@ -37,7 +37,12 @@ func (s *Solver) Top(ctx context.Context, a array.Matrix, k int) (Eigen, error) 
 
 // Values returns all eigenvalues of a symmetric matrix.
 func (s *Solver) Values(ctx context.Context, a array.Matrix) ([]float64, error) {
-	return s.allValues(ctx, Of(a))
+	if err := s.reduce(ctx, Of(a)); err != nil || s.reduction.n == 0 {
+		return nil, err
+	}
+	values, err := s.tridiagonal.values(ctx, s.reduction.n)
+	scale(s.reduction.unit, values)
+	return values, err
 }
 
 // TopHermitian returns the k largest eigenvalues of a Hermitian matrix, with their vectors.
@@ -53,25 +58,11 @@ func (s *Solver) TopHermitian(ctx context.Context, a Complex, k int) (ComplexEig
 	return ComplexEigen{e.Values, Complex{both.Cols(0, n).Matrix(), both.Cols(stride, stride+n).Matrix()}}, nil
 }
 
-// HermitianValues returns all eigenvalues of a Hermitian matrix.
-func (s *Solver) HermitianValues(ctx context.Context, a Complex) ([]float64, error) {
-	return s.allValues(ctx, Of(a.Re), Of(a.Im))
-}
-
 func (s *Solver) reduce(ctx context.Context, parts ...View) error {
 	if err := s.reduction.load(parts...); err != nil {
 		return err
 	}
 	return s.reduction.reduce(ctx, &s.tridiagonal)
-}
-
-func (s *Solver) allValues(ctx context.Context, parts ...View) ([]float64, error) {
-	if err := s.reduce(ctx, parts...); err != nil || s.reduction.n == 0 {
-		return nil, err
-	}
-	values, err := s.tridiagonal.values(ctx, s.reduction.n)
-	scale(s.reduction.unit, values)
-	return values, err
 }
 
 // pairs returns the k leading eigenpairs of the reduced matrix. Known, unless nil, holds those

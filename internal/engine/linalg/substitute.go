@@ -6,20 +6,12 @@ import (
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
-// direction is a set of the two triangular solves.
-type direction int
-
-const (
-	forward direction = 1 << iota
-	backward
-)
-
 // panelRows is how many right-hand sides are solved together.
 const panelRows = 48
 
 // substitute solves each row of the plain view b in place, with as much of L as b has columns. A
 // panel of rows is transposed first, so that every step works on whole vectors.
-func (c Cholesky) substitute(ctx context.Context, b View, directions direction) error {
+func (c Cholesky) substitute(ctx context.Context, b View, solve func(Cholesky, View)) error {
 	n := b.cols
 	if n == 0 {
 		return nil
@@ -31,12 +23,7 @@ func (c Cholesky) substitute(ctx context.Context, b View, directions direction) 
 			rows := b.Rows(lo, min(lo+panelRows, hi))
 			x := rows.T()
 			x = x.packed(&memory.b)
-			if directions&forward != 0 {
-				c.forwardColumns(x)
-			}
-			if directions&backward != 0 {
-				c.backwardColumns(x)
-			}
+			solve(c, x)
 			transpose(rows.data, rows.stride, x.data, x.stride, x.rows, x.cols)
 		}
 		return nil
