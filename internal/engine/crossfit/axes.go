@@ -48,13 +48,7 @@ func SmoothAxes(ctx context.Context, covariance, roughness array.Matrix) (Axes, 
 	if trace := linalg.Trace(roughness); trace > 0 {
 		scale /= trace
 	}
-	sum := covariance.Clone()
-	linalg.Axpy(scale, roughness.Data, sum.Data)
-	c, err := linalg.CholeskyInPlace(ctx, sum)
-	if err != nil {
-		return Axes{}, err
-	}
-	e, err := linalg.GeneralEigen(ctx, covariance, c, covariance.Rows)
+	e, err := linalg.Diagonalise(ctx, covariance, roughness, scale)
 	axes := Axes{e.Vectors, e.Values, make([]float64, len(e.Values)), scale}
 	for k, share := range e.Values {
 		const rounding = 1e-13

@@ -101,18 +101,25 @@ func (c Cholesky) LogDet() float64 {
 	return 2 * sum
 }
 
-// GeneralEigen returns the k leading solutions of a v = λ b v, for a symmetric a and the factorised
-// b, scaled so that v' b v = 1.
-func GeneralEigen(ctx context.Context, a array.Matrix, b Cholesky, k int) (Eigen, error) {
-	for range 2 { // L⁻¹ a L'⁻¹, one side at a time
-		a = a.Transpose()
-		if err := b.ForwardRows(ctx, a); err != nil {
-			return Eigen{}, err
-		}
-	}
-	e, err := TopEigen(ctx, a, k)
+// Diagonalise returns the solutions of a v = λ (a + weight b) v, scaled so that v' (a + weight b) v = 1.
+// On them both symmetric matrices are diagonal: v' a v = λ and v' b v = (1 − λ) / weight (Demmler and
+// Reinsch 1975). It returns [ErrSingular] unless the sum is positive definite.
+func Diagonalise(ctx context.Context, a, b array.Matrix, weight float64) (Eigen, error) {
+	sum := a.Clone()
+	Axpy(weight, b.Data, sum.Data)
+	c, err := CholeskyInPlace(ctx, sum)
 	if err != nil {
 		return Eigen{}, err
 	}
-	return e, b.BackwardRows(ctx, e.Vectors)
+	for range 2 { // L⁻¹ a L'⁻¹, one side at a time
+		a = a.Transpose()
+		if err := c.ForwardRows(ctx, a); err != nil {
+			return Eigen{}, err
+		}
+	}
+	e, err := EigenSym(ctx, a)
+	if err != nil {
+		return Eigen{}, err
+	}
+	return e, c.BackwardRows(ctx, e.Vectors)
 }

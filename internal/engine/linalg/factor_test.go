@@ -66,13 +66,15 @@ func TestCholeskyJudgesEachVariableOnItsOwnScale(t *testing.T) {
 	}
 }
 
-func TestGeneralEigenpairs(t *testing.T) {
+func TestTwoMatricesAreDiagonalisedAtOnce(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	a, b := withSpectrum(random, spectrumOf("indefinite", 12)), withSpectrum(random, spectrumOf("decaying", 12))
-	e := must(GeneralEigen(t.Context(), a, must(NewCholesky(t.Context(), b)), 5))
+	half := array.Matrix{Rows: 12, Cols: 12, Data: floats.SubTo(make([]float64, 12*12), b.Data, a.Data)}
+	scale(0.5, half.Data) // so that b = a + 2 half
+	e := must(Diagonalise(t.Context(), a, half, 2))
 	bv := must(Mul(t.Context(), e.Vectors, b))
 	expectNear(t, "a v", must(Mul(t.Context(), e.Vectors, a)).Data, Of(bv).ScaleRows(e.Values).Matrix().Data, 1e-12)
-	expectNear(t, "v' b v", must(MulT(t.Context(), bv, e.Vectors)).Data, Identity(5).Data, 1e-13)
+	expectNear(t, "v' b v", must(MulT(t.Context(), bv, e.Vectors)).Data, Identity(12).Data, 1e-13)
 }
 
 func TestLeastSquaresInWildUnits(t *testing.T) {

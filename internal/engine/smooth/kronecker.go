@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/band"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
@@ -23,13 +21,7 @@ type diagonals struct {
 }
 
 func (m marginal) diagonals(ctx context.Context, pivot float64) (d diagonals, err error) {
-	cross, system := m.cross.Dense(), m.roughness.Dense()
-	floats.AddScaledTo(system.Data, cross.Data, pivot, system.Data)
-	factor, err := linalg.CholeskyInPlace(ctx, system)
-	if err != nil {
-		return d, err
-	}
-	eigen, err := linalg.GeneralEigen(ctx, cross, factor, cross.Rows)
+	eigen, err := linalg.Diagonalise(ctx, m.cross.Dense(), m.roughness.Dense(), pivot)
 	if err != nil {
 		return d, err
 	}
