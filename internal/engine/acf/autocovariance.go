@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
-	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
 )
 
@@ -34,27 +33,4 @@ func centred(x []float64) []float64 {
 		}
 	}
 	return u
-}
-
-// DurbinLevinson returns, from the autocovariances c₀..c_p, the partial autocorrelations at lags 0..p
-// and the p coefficients of the Yule-Walker autoregression (Brockwell and Davis 1991, section 5.2).
-// c₀ must be positive.
-func DurbinLevinson(ctx context.Context, c []float64) (partial, ar []float64, err error) {
-	p := len(c) - 1
-	partial, ar = make([]float64, p+1), make([]float64, p)
-	backwards := make([]float64, p) // c_p..c₁
-	for h := range backwards {
-		backwards[h] = c[p-h]
-	}
-	partial[0] = 1
-	for k, variance := 0, c[0]; k < p && variance > 0 && ctx.Err() == nil; k++ {
-		last := (c[k+1] - linalg.Dot(ar[:k], backwards[p-k:])) / variance
-		last = max(-1, min(1, last)) // only rounding can put it outside
-		for i, j := 0, k-1; i <= j; i, j = i+1, j-1 {
-			ar[i], ar[j] = ar[i]-last*ar[j], ar[j]-last*ar[i]
-		}
-		ar[k], partial[k+1] = last, last
-		variance *= 1 - last*last
-	}
-	return partial, ar, ctx.Err()
 }

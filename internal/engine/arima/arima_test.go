@@ -13,6 +13,7 @@ import (
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/acf"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
 	"github.com/loeve-fda/loeve/internal/engine/statespace"
 	"github.com/loeve-fda/loeve/internal/engine/univariate"
@@ -230,9 +231,9 @@ func TestCandidatesAreHeadedByTheChosenModel(t *testing.T) {
 func TestStepsBetweenCoefficientsAndPartialsUndoEachOther(t *testing.T) {
 	partials, c := []float64{0.9, -0.5, 0, 0.3}, make([]float64, 4)
 	for k, partial := range partials {
-		stepUp(c[:k+1], partial)
+		acf.StepUp(c[:k+1], partial)
 	}
-	if !stepDown(c) || stepDown([]float64{0.6, 0.5}) {
+	if !acf.ToPartial(c) || acf.ToPartial([]float64{0.6, 0.5}) {
 		t.Error("stationarity is misjudged")
 	}
 	enginetest.Close(t, "partials", c, partials, 1e-14)

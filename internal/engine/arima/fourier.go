@@ -161,7 +161,7 @@ func autoregressionByBIC(partial []float64, variance, n float64) (statespace.Pol
 	}
 	coefficients := make([]float64, order)
 	for k, r := range partial[:order] {
-		stepUp(coefficients[:k+1], r)
+		acf.StepUp(coefficients[:k+1], r)
 		variance *= 1 - r*r
 	}
 	return statespace.Polynomial{1}.Times(coefficients, -1, 1), variance

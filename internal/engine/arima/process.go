@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/loeve-fda/loeve/internal/engine/acf"
 	"github.com/loeve-fda/loeve/internal/engine/statespace"
 )
 
@@ -51,37 +52,13 @@ func (p *process) set(x []float64, plainMA bool) *process {
 			continue
 		}
 		for k, angle := range factor {
-			stepUp(factor[:k+1], math.Sin(angle))
+			acf.StepUp(factor[:k+1], math.Sin(angle))
 		}
 		for k := 0; isMA && k < len(factor); k++ {
 			factor[k] = -factor[k]
 		}
 	}
 	return p
-}
-
-// stepUp extends an autoregression, held in all but the last place, by one partial autocorrelation.
-func stepUp(c []float64, partial float64) {
-	k := len(c) - 1
-	c[k] = partial
-	for i, j := 0, k-1; i <= j && partial != 0; i, j = i+1, j-1 {
-		c[i], c[j] = c[i]-partial*c[j], c[j]-partial*c[i]
-	}
-}
-
-// stepDown turns an autoregression into its partial autocorrelations, and reports whether it is stationary.
-func stepDown(c []float64) bool {
-	for k := len(c) - 1; k >= 0; k-- {
-		partial := c[k]
-		if !(math.Abs(partial) < 1) {
-			return false
-		}
-		scale := 1 / ((1 - partial) * (1 + partial))
-		for i, j := 0, k-1; i <= j && partial != 0; i, j = i+1, j-1 {
-			c[i], c[j] = (c[i]+partial*c[j])*scale, (c[j]+partial*c[i])*scale
-		}
-	}
-	return true
 }
 
 // Moments implements [statespace.Process].
@@ -110,7 +87,7 @@ func (p *process) autoregression(n int) bool {
 	for _, term := range p.moments.AR {
 		p.partial[term.Index-1] = term.Value
 	}
-	if !stepDown(p.partial) {
+	if !acf.ToPartial(p.partial) {
 		return false
 	}
 	variance := 1.0
@@ -119,7 +96,7 @@ func (p *process) autoregression(n int) bool {
 	}
 	p.pure[0] = variance
 	for k, partial := range p.partial {
-		stepUp(p.ladder[:k+1], partial)
+		acf.StepUp(p.ladder[:k+1], partial)
 		sum := 0.0
 		for j, c := range p.ladder[:k+1] {
 			sum += c * p.pure[k-j]
@@ -161,7 +138,7 @@ func (f form) wellInside(coefficients []float64) bool {
 			power *= radius
 			factor[k] *= power
 		}
-		if !stepDown(factor) {
+		if !acf.ToPartial(factor) {
 			return false
 		}
 	}
