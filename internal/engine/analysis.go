@@ -39,7 +39,7 @@ type Definition[P, R any] struct {
 	Run func(ctx context.Context, in Inputs, p P) (R, error)
 
 	// AsSparse, if set, may ask that curves arrive as sparse curves instead of being filled.
-	AsSparse func(in Inputs, p P) bool
+	AsSparse func(shapes Shapes, in Inputs, p P) bool
 
 	// Reuse, if set, lets a later job apply this one's fit. See [Reusable].
 	Reuse *Reuse[P, R]
@@ -138,7 +138,7 @@ func (d Definition[P, R]) run(ctx context.Context, request Request) (Outcome, er
 	if request.Model != nil {
 		return d.apply(ctx, request, p)
 	}
-	frame := frame{Sparse: d.AsSparse != nil && d.AsSparse(request.Inputs, p)}
+	frame := frame{Sparse: d.AsSparse != nil && d.AsSparse(shapesOf(request), request.Inputs, p)}
 	if request, err = prepare(ctx, d.Roles, request, &frame); err != nil {
 		return Outcome{}, err
 	}

@@ -2,12 +2,10 @@ package fpca
 
 import (
 	"context"
-	"math"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
-	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/pace"
 )
 
@@ -24,20 +22,9 @@ type sparseFields struct {
 	NewUpper          array.Matrix   `json:"new_upper,omitzero"`
 }
 
-func asSparse(in engine.Inputs, p Params) bool {
-	x := in["x"]
-	return p.method(x.Kind) == byPACE || p.gapsDecide(x.Kind, in["x2"] != nil) && !halfComplete(x.Values) && engine.MostlyMissing(x)
-}
-
-// halfComplete reports whether the first half of every row is free of nulls. It spares complete
-// curves the slower count of their gaps.
-func halfComplete(values array.Matrix) bool {
-	for i := range values.Rows {
-		if half := values.Row(i)[:(values.Cols+1)/2]; math.IsNaN(linalg.Dot(half, half)) {
-			return false
-		}
-	}
-	return true
+func asSparse(shapes engine.Shapes, in engine.Inputs, p Params) bool {
+	x := shapes.Of("x")
+	return p.method(x.Kind) == byPACE || x.Missing > 0 && p.gapsDecide(x.Kind, shapes.Has("x2")) && engine.MostlyMissing(in["x"])
 }
 
 func fitSparse(ctx context.Context, x *dataset.Dataset, p Params) (*fitted, error) {
