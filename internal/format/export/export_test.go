@@ -44,7 +44,7 @@ func readBack(t *testing.T, write format, d *dataset.Dataset, options string) *d
 	t.Helper()
 	file := written(t, write, d)
 	query, _ := url.ParseQuery(options)
-	source := table.Source{Body: bytes.NewReader(file), Size: int64(len(file)), Limit: 1 << 30, MaxCells: 1 << 30, TempDir: t.TempDir()}
+	source := table.Source{Body: bytes.NewReader(file), Size: int64(len(file)), Limit: 1 << 30, MaxCells: 1 << 30}
 	reading, err := table.Read(t.Context(), source, query)
 	if err != nil {
 		t.Fatalf("%v, in\n%.300s", err, file)

@@ -25,10 +25,9 @@ import (
 type Source struct {
 	Body        io.Reader
 	ContentType string
-	Size        int64  // of Body in bytes, or -1 if unknown
-	Limit       int64  // the most bytes that xlsx or Parquet may unpack to
-	MaxCells    int64  // the most cells that the dataset may have, absent steps included
-	TempDir     string // where the file is kept while it is read
+	Size        int64 // of Body in bytes, or -1 if unknown
+	Limit       int64 // the most bytes that xlsx or Parquet may unpack to
+	MaxCells    int64 // the most cells that the dataset may have, absent steps included
 
 	// Reserve, if set, is told of the bytes needed before they are allocated, and may refuse.
 	// It is called from any goroutine.
@@ -68,7 +67,7 @@ func Read(ctx context.Context, src Source, options url.Values) (*Reading, error)
 			return nil, err
 		}
 	}
-	req := request{ctx: ctx, opts: opts, format: format, limits: sheet.Limits{Unpacked: src.Limit, Cells: src.MaxCells, TempDir: src.TempDir, Reserve: src.Reserve}}
+	req := request{ctx: ctx, opts: opts, format: format, limits: sheet.Limits{Unpacked: src.Limit, Cells: src.MaxCells, Reserve: src.Reserve}}
 	var s *sheet.Sheet
 	switch format {
 	case sheet.Npy:
@@ -78,7 +77,7 @@ func Read(ctx context.Context, src Source, options url.Values) (*Reading, error)
 	case sheet.Parquet:
 		s, err = sheet.FromParquet(ctx, body, req.limits)
 	case sheet.Text:
-		s, err = sheet.FromText(ctx, body, src.ContentType, sheet.SeparatorNamed(opts.Separator), req.limits)
+		s, err = sheet.FromText(ctx, body, src.ContentType, sheet.SeparatorNamed(opts.Separator))
 	}
 	if err != nil {
 		return nil, err

@@ -141,10 +141,9 @@ func TestCancelStopsReading(t *testing.T) {
 
 func TestTemporaryFilesAreRemoved(t *testing.T) {
 	text, dir := string(wideText(400, 800)), t.TempDir()
+	t.Setenv("TMPDIR", dir)
 	for _, file := range []string{text, text + "\nx,1,oops", text + "\x00", "PK\x03\x04" + text, "PAR1\x15" + text, "\x93NUMPY" + text} {
-		src := sourceOf(strings.NewReader(file))
-		src.TempDir = dir
-		_, err := readSource(t, src, "")
+		_, err := readSource(t, sourceOf(strings.NewReader(file)), "")
 		if left, _ := os.ReadDir(dir); len(left) > 0 || (err == nil) != (file == text) {
 			t.Errorf("error = %v, files left = %v", err, left)
 		}

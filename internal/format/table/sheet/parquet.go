@@ -15,7 +15,7 @@ import (
 
 // FromParquet reads a Parquet file of plain columns, whose names become the header.
 func FromParquet(ctx context.Context, body io.Reader, limits Limits) (s *Sheet, err error) {
-	packed, err := spoolAll(body, &spool{dir: limits.TempDir})
+	packed, err := spoolAll(body, &spool{})
 	if err != nil {
 		return nil, err
 	}

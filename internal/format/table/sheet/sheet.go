@@ -14,9 +14,8 @@ import (
 
 // Limits bounds what a file may cost.
 type Limits struct {
-	Unpacked int64  // bytes that xlsx or Parquet may unpack to
-	Cells    int64  // cells that a dataset may have
-	TempDir  string // where files are kept while they are read
+	Unpacked int64 // bytes that xlsx or Parquet may unpack to
+	Cells    int64 // cells that a dataset may have
 	Reserve  func(bytes int64) error
 }
 

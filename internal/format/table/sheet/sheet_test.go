@@ -11,7 +11,7 @@ import (
 func FuzzCells(f *testing.F) {
 	f.Add("a,\"b,\"\"c\"\"\nd\",\n\n,,\n 1.5 ,a long cell\twith a tab,\"\"\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		s, err := FromText(t.Context(), strings.NewReader("x\n"+text), "", Comma, Limits{})
+		s, err := FromText(t.Context(), strings.NewReader("x\n"+text), "", Comma)
 		if err != nil {
 			return
 		}

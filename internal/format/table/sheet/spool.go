@@ -16,7 +16,6 @@ const (
 
 // spool keeps bytes to be read again: in memory while they are few, and then in a temporary file.
 type spool struct {
-	dir    string
 	memory []byte
 	file   *os.File
 	size   int64
@@ -30,7 +29,7 @@ func (s *spool) Write(p []byte) (n int, err error) {
 		return len(p), nil
 	}
 	if s.file == nil {
-		if s.file, err = os.CreateTemp(s.dir, "upload-*"); err != nil {
+		if s.file, err = os.CreateTemp("", "upload-*"); err != nil {
 			return 0, err
 		}
 		s.named = s.named || os.Remove(s.file.Name()) != nil // a file without a name leaves nothing after a crash

@@ -18,7 +18,7 @@ import (
 )
 
 // FromText reads a delimited table. The separator is found from its first rows, unless it is given.
-func FromText(ctx context.Context, body io.Reader, contentType string, separator Separator, limits Limits) (*Sheet, error) {
+func FromText(ctx context.Context, body io.Reader, contentType string, separator Separator) (*Sheet, error) {
 	charset, err := charsetOf(contentType)
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func FromText(ctx context.Context, body io.Reader, contentType string, separator
 	if separator == 0 {
 		separator = findSeparator(head)
 	}
-	s := &Sheet{Separator: separator, text: spool{dir: limits.TempDir}}
+	s := &Sheet{Separator: separator}
 	return s, s.fill(ctx, text)
 }
 

@@ -41,7 +41,7 @@ func (l *line) number(v float64) {
 
 // fromRows makes a sheet of the rows that a typed format supplies. Next returns io.EOF after the last.
 func fromRows(ctx context.Context, limits Limits, next func(*line) error) (*Sheet, error) {
-	s := &Sheet{Separator: Comma, Typed: true, text: spool{dir: limits.TempDir}}
+	s := &Sheet{Separator: Comma, Typed: true}
 	return s, s.fill(ctx, &rowReader{next: next, limits: limits})
 }
 

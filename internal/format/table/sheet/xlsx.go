@@ -18,7 +18,7 @@ import (
 
 // FromWorkbook reads the named worksheet of an xlsx file, or else the only one that holds numbers.
 func FromWorkbook(ctx context.Context, body io.Reader, name string, limits Limits) (s *Sheet, err error) {
-	packed, err := spoolAll(body, &spool{dir: limits.TempDir, named: true})
+	packed, err := spoolAll(body, &spool{named: true})
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func openWorkbook(packed *spool, limits Limits) (book *excelize.File, err error)
 	if err := checkArchive(packed, limits); err != nil {
 		return nil, err
 	}
-	options := excelize.Options{UnzipSizeLimit: limits.Unpacked, UnzipXMLSizeLimit: min(limits.Unpacked, partInMemory), TmpDir: limits.TempDir}
+	options := excelize.Options{UnzipSizeLimit: limits.Unpacked, UnzipXMLSizeLimit: min(limits.Unpacked, partInMemory)}
 	if packed.file != nil {
 		book, err = excelize.OpenFile(packed.file.Name(), options)
 	} else {
