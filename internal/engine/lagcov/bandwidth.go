@@ -90,12 +90,11 @@ func (k windowConstants) balance(n int, bias, variance, most float64) float64 {
 // G_r = Σₕ |h|ʳ flat_top(h / n^0.2) C_h. Rice and Shang (2017), Journal of Time Series Analysis 38.
 func plugInBandwidth(ctx context.Context, s *Series, shape string) (float64, error) {
 	k, pilot := constantsOf(shape), Window{FlatTop, math.Pow(float64(s.N), 0.2)}
-	level, slope := array.New(s.Dim, s.Dim), array.New(s.Dim, s.Dim)
-	err := Each(ctx, s, s, pilot.lags(s, s), func(h int, c array.Matrix) error {
-		addBothSigns(level, h, pilot.Weight(h), c)
-		addBothSigns(slope, h, pilot.Weight(h)*math.Pow(float64(h), k.order), c)
-		return nil
-	})
+	level, err := LongRun(ctx, s, s, pilot)
+	if err != nil {
+		return 0, err
+	}
+	slope, err := weightedSum(ctx, s, s, pilot.Reach(s.N), func(h int) float64 { return pilot.Weight(h) * math.Pow(float64(h), k.order) })
 	trace := linalg.Trace(level)
 	return k.balance(s.N, SquaredNorm(slope), SquaredNorm(level)+trace*trace, float64(s.N-1)), err
 }

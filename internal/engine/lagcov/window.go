@@ -1,12 +1,6 @@
 package lagcov
 
-import (
-	"context"
-	"math"
-
-	"github.com/loeve-fda/loeve/internal/array"
-	"github.com/loeve-fda/loeve/internal/engine/linalg"
-)
+import "math"
 
 // The shapes of lag window.
 const (
@@ -48,30 +42,4 @@ func (w Window) lags(y, x *Series) []int {
 		return Range(0, reach)
 	}
 	return Range(-reach, reach)
-}
-
-// LongRun returns the long-run covariance of y on x, Σₕ W(h/b) C_h.
-func LongRun(ctx context.Context, y, x *Series, w Window) (array.Matrix, error) {
-	sum, lags := array.New(y.Dim, x.Dim), w.lags(y, x)
-	err := Each(ctx, y, x, lags, func(i int, c array.Matrix) error {
-		if y == x {
-			addBothSigns(sum, lags[i], w.Weight(lags[i]), c)
-		} else {
-			linalg.Axpy(w.Weight(lags[i]), c.Data, sum.Data)
-		}
-		return nil
-	})
-	return sum, err
-}
-
-// addBothSigns adds the weighted autocovariances at lags h and −h, given the first.
-func addBothSigns(sum array.Matrix, h int, weight float64, c array.Matrix) {
-	if h == 0 {
-		weight /= 2
-	}
-	for i := range c.Rows {
-		for j := range c.Cols {
-			sum.Data[i*c.Cols+j] += weight * (c.At(i, j) + c.At(j, i))
-		}
-	}
 }

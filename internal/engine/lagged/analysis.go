@@ -123,8 +123,9 @@ func run(ctx context.Context, in engine.Inputs, params Params) (r *Result, err e
 		return nil, err
 	}
 	r = &Result{Summary: Summary{Method: params.Method, Grid: y.Grid, XGrid: x.Grid}, Names: x.Names}
+	var response array.Matrix
 	if params.Method == "time" {
-		err = r.byTime(engine.Part(ctx, 0, 0.9), p)
+		response, err = r.byTime(engine.Part(ctx, 0, 0.9), p)
 	} else {
 		err = r.byFrequency(engine.Part(ctx, 0, 0.9), p, params.Window)
 	}
@@ -133,20 +134,29 @@ func run(ctx context.Context, in engine.Inputs, params Params) (r *Result, err e
 	}
 	back, _ := lagcov.Extent(r.Lags)
 	r.model = &model{Summary: r.Summary, Kernels: r.Kernels, Mean: p.X.Mean, Last: x.Values.Slice(x.Rows()-back, x.Rows())}
-	if err := r.assess(ctx, x.Values, y.Values); err != nil {
+	if response.Data == nil {
+		response = array.New(y.Rows(), len(y.Grid))
+		if err := r.model.addResponse(ctx, response, 0, x.Values); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.assess(ctx, response, y.Values); err != nil {
 		return nil, err
 	}
 	return r, r.predict(ctx, r.model, in["new_x"])
 }
 
-func (r *Result) byTime(ctx context.Context, p Problem) error {
+// byTime also returns the response to x, which the factors give for less than the kernels do.
+func (r *Result) byTime(ctx context.Context, p Problem) (response array.Matrix, err error) {
 	factors, err := FitTime(ctx, p)
 	if err != nil {
-		return err
+		return response, err
 	}
 	r.Lags, r.Components = factors.Lags, factors.Loadings.Rows
-	r.Kernels, err = factors.Kernels(ctx)
-	return err
+	if r.Kernels, err = factors.Kernels(ctx); err != nil {
+		return response, err
+	}
+	return linalg.Mul(ctx, factors.scores, factors.Loadings)
 }
 
 func (r *Result) byFrequency(ctx context.Context, p Problem, window lagcov.Window) error {
@@ -164,13 +174,10 @@ func (r *Result) byFrequency(ctx context.Context, p Problem, window lagcov.Windo
 }
 
 // assess sets the intercept that centres the residuals of the usable rows, and measures the fit.
-func (r *Result) assess(ctx context.Context, x, y array.Matrix) error {
+// Fitted comes as the response to x less its mean, and gains the level.
+func (r *Result) assess(ctx context.Context, fitted, y array.Matrix) error {
 	xWeights, weights := linalg.Trapezoid(r.XGrid), linalg.Trapezoid(r.Grid)
-	fitted := array.New(y.Rows, y.Cols)
-	if err := r.model.addResponse(ctx, fitted, 0, x); err != nil {
-		return err
-	}
-	lo, hi := usable(r.Lags, x.Rows)
+	lo, hi := usable(r.Lags, y.Rows)
 	mean, err := linalg.ColumnMeans(ctx, y.Slice(lo, hi))
 	if err != nil {
 		return err

@@ -5,12 +5,10 @@ package lagged
 
 import (
 	"context"
-	"errors"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
-	"github.com/loeve-fda/loeve/internal/engine/fpca"
 	"github.com/loeve-fda/loeve/internal/engine/lagcov"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
@@ -32,6 +30,8 @@ type Factors struct {
 	Loadings   array.Matrix `json:"loadings"`   // K × q
 	Level      []float64    `json:"level"`      // the response when every curve of x is the mean
 	Regressors int          `json:"regressors"` // the slopes that were estimated for each value
+
+	scores array.Matrix // of the stack at every time of x, which the loadings multiply
 }
 
 // FitTime stacks the lagged curves of each usable row, and regresses the response on the leading
@@ -44,27 +44,35 @@ func FitTime(ctx context.Context, p Problem) (Factors, error) {
 	if err != nil {
 		return Factors{}, err
 	}
-	lo, hi := usable(lags, p.X.N)
-	stack, err := stackedComponents(ctx, p.X, lags, components)
-	if errors.Is(err, fpca.ErrNoVariation) {
+	stack, err := stackedAxes(ctx, p.X, lags, components)
+	if err != nil {
+		return Factors{}, err
+	}
+	rank := lagcov.Rank(stack.Values)
+	if rank == 0 {
 		return Factors{}, fault.Param("lags", "leaves only curves of x that are all the same: use shorter lags")
 	}
+	if err := lagcov.CheckRank(p.Components, rank); err != nil {
+		return Factors{}, err
+	}
+	directions := array.NewStack(len(lags), rank, p.X.Dim)
+	for k := range lags {
+		for j := range rank {
+			copy(directions.Matrix(k).Row(j), stack.Vectors.Row(j)[k*p.X.Dim:])
+		}
+	}
+	scores := array.New(p.X.N, rank)
+	if err := lagcov.Convolve(ctx, scores, 0, p.X.View, lags, directions); err != nil {
+		return Factors{}, err
+	}
+	lo, hi := usable(lags, p.X.N)
+	coefficients, err := regressOnScores(ctx, scores.Slice(lo, hi), stack.Values[:rank], p.Y.Rows(lo, hi))
 	if err != nil {
 		return Factors{}, err
 	}
-	stack = stack.Truncate(lagcov.Rank(stack.Eigenvalues))
-	if err := lagcov.CheckRank(p.Components, stack.Components()); err != nil {
-		return Factors{}, err
-	}
-	cross, err := lagcov.StackedCross(ctx, p.X.View, lags, p.Y.Rows(lo, hi), lo)
-	if err != nil {
-		return Factors{}, err
-	}
-	coefficients, err := regressOnScores(ctx, stack, cross, hi-lo)
-	if err != nil {
-		return Factors{}, err
-	}
-	return p.onGrids(ctx, lags, stack.Eigenfunctions, coefficients)
+	f, err := p.onGrids(ctx, lags, directions, coefficients)
+	f.scores = scores
+	return f, err
 }
 
 // usable returns the range of rows that have all their lags among n.
@@ -73,11 +81,11 @@ func usable(lags []int, n int) (lo, hi int) {
 	return back, n - ahead
 }
 
-// stackedComponents returns the leading principal components of the stacked curves.
-func stackedComponents(ctx context.Context, x *lagcov.Series, lags []int, components int) (*fpca.Model, error) {
+// stackedAxes returns the leading eigenpairs of the stacked curves' cross-products about their mean.
+func stackedAxes(ctx context.Context, x *lagcov.Series, lags []int, components int) (linalg.Eigen, error) {
 	lo, hi := usable(lags, x.N)
 	size := len(lags) * x.Dim
-	ones, options := lagcov.Repeat([]float64{1}, size).Data, fpca.Options{Components: components}
+	keep := linalg.Keep{Most: min(components, size, hi-lo-1)}
 	if size > hi-lo {
 		coordinates, stack := x.Matrix(), array.New(hi-lo, size)
 		for t := lo; t < hi; t++ {
@@ -85,14 +93,23 @@ func stackedComponents(ctx context.Context, x *lagcov.Series, lags []int, compon
 				copy(stack.Row(t - lo)[k*x.Dim:], coordinates.Row(t-lag))
 			}
 		}
-		return fpca.Fit(ctx, stack, ones, options)
+		mean, err := linalg.ColumnMeans(ctx, stack)
+		if err != nil {
+			return linalg.Eigen{}, err
+		}
+		axes, _, err := linalg.PrincipalAxes(ctx, linalg.Of(stack).Centered(mean), keep)
+		return axes, err
 	}
 	products, err := lagcov.StackedProducts(ctx, x.View, lags, lo, hi)
 	if err != nil {
-		return nil, err
+		return linalg.Eigen{}, err
 	}
-	mean, covariance := moments(products, size)
-	return fpca.FromCovariance(ctx, covariance, mean, ones, hi-lo, options)
+	sums := products.Row(0)
+	for i := 1; i <= size; i++ {
+		linalg.Axpy(-sums[i]/sums[0], sums, products.Row(i))
+	}
+	axes, _, err := linalg.LeadingEigen(ctx, linalg.Of(products).Rows(1, 1+size).Cols(1, 1+size), keep)
+	return axes, err
 }
 
 // moments returns the mean and covariance of the first size variables in stacked products.
@@ -107,21 +124,23 @@ func moments(products array.Matrix, size int) (mean []float64, covariance array.
 }
 
 // regressOnScores returns a row for the constant, then one for each component. The scores are
-// uncorrelated, so each has its own simple regression.
-func regressOnScores(ctx context.Context, stack *fpca.Model, cross array.Matrix, rows int) (array.Matrix, error) {
-	coefficients := array.New(1+stack.Components(), cross.Cols)
-	constant, slopes := coefficients.Row(0), coefficients.Slice(1, coefficients.Rows)
-	err := linalg.Gemm(ctx, 1, linalg.Of(stack.Eigenfunctions), linalg.Of(cross.Slice(1, cross.Rows)), 0, slopes)
-	floats.ScaleTo(constant, 1/float64(rows), cross.Row(0))
-	for j, centre := range linalg.MulVec(stack.Eigenfunctions, stack.Mean) {
-		linalg.Axpy(-centre, cross.Row(0), slopes.Row(j))
-		floats.Scale(1/(float64(rows-1)*stack.Eigenvalues[j]), slopes.Row(j))
-		linalg.Axpy(-centre, slopes.Row(j), constant)
+// uncorrelated, so each has its own simple regression; squares are theirs about their means.
+func regressOnScores(ctx context.Context, scores array.Matrix, squares []float64, y linalg.View) (array.Matrix, error) {
+	mean, err := linalg.ColumnMeans(ctx, scores)
+	if err != nil {
+		return array.Matrix{}, err
 	}
+	design := array.New(scores.Rows, 1+scores.Cols)
+	for t := range design.Rows {
+		design.Set(t, 0, 1/float64(design.Rows))
+		floats.Div(floats.SubTo(design.Row(t)[1:], scores.Row(t), mean), squares)
+	}
+	coefficients, err := linalg.Product(ctx, linalg.Of(design).T(), y)
+	floats.Sub(coefficients.Row(0), linalg.TMulVec(coefficients.Slice(1, coefficients.Rows), mean))
 	return coefficients, err
 }
 
-func (p Problem) onGrids(ctx context.Context, lags []int, directions, coefficients array.Matrix) (Factors, error) {
+func (p Problem) onGrids(ctx context.Context, lags []int, directions array.Stack, coefficients array.Matrix) (Factors, error) {
 	responses, err := p.Y.Functions(ctx, coefficients)
 	if err != nil {
 		return Factors{}, err
@@ -132,7 +151,7 @@ func (p Problem) onGrids(ctx context.Context, lags []int, directions, coefficien
 	}
 	floats.Add(f.Level, p.Y.Mean)
 	for k := range lags {
-		functions, err := p.X.Functions(ctx, linalg.Of(directions).Cols(k*p.X.Dim, (k+1)*p.X.Dim).Matrix())
+		functions, err := p.X.Functions(ctx, directions.Matrix(k))
 		if err != nil {
 			return Factors{}, err
 		}
