@@ -13,11 +13,12 @@ func TestEachTeamHasAShareOfTheQueue(t *testing.T) {
 	red.submit(endless)
 	red.post("/v1/jobs", endless).refuses(429, "#", "share")
 	blue.submit(endless)
-	if full := blue.post("/v1/jobs", endless); full.is(429).header.Get("Retry-After") == "" {
+	if full := blue.post("/v1/jobs", endless, "Idempotency-Key", "k"); full.is(429).header.Get("Retry-After") == "" {
 		t.Error("a full queue does not say when to retry")
 	}
 	red.delete("/v1/jobs/" + first).is(http.StatusNoContent)
-	blue.run(job("fpca", flat, nil))
+	passing := blue.post("/v1/jobs", job("fpca", flat, nil), "Idempotency-Key", "k").is(http.StatusAccepted) // a refusal leaves the key unused
+	blue.await(passing.text("id")).has("status", "succeeded")
 }
 
 func TestEachTeamHasAQuotaAndARate(t *testing.T) {

@@ -21,13 +21,14 @@ type body struct {
 	source io.Reader
 	size   int64 // as declared, or -1
 	limit  int64
-	budget *memory.Budget
+	budget memory.Account
 
 	growing sync.Mutex
 	claim   *memory.Claim
 
-	read  int64
-	marks [len(separators)]int64
+	mayHoldParams bool
+	read          int64
+	marks         [len(separators)]int64
 }
 
 // separators are what can stand between two numbers. The commonest of them counts the numbers.
@@ -38,7 +39,7 @@ const bytesPerNumber = 16
 
 // openBody starts to read a request. The caller releases the claim once the data are stored.
 func (a *api) openBody(c *call) (*body, error) {
-	b := &body{source: c.request.Body, size: c.request.ContentLength, limit: a.MaxBody, budget: a.Jobs.Budget}
+	b := &body{source: c.request.Body, size: c.request.ContentLength, limit: a.MaxBody, budget: a.Jobs.Budget.Transfers}
 	if b.size > b.limit {
 		return nil, b.tooLarge()
 	}
@@ -53,8 +54,8 @@ func (a *api) openBody(c *call) (*body, error) {
 	default:
 		return nil, fault.New(fault.Unreadable, "#/headers/Content-Encoding", "is %s, but only gzip is understood", fault.Quote(encoding))
 	}
-	b.claim, err = b.budget.ClaimSoon(c.ctx, 2*max(c.request.ContentLength, 0))
-	return b, err
+	b.claim = b.budget.Empty() // it grows with what arrives, so a slow client holds only what it has sent
+	return b, nil
 }
 
 func (b *body) tooLarge() error {
@@ -79,18 +80,22 @@ func (b *body) Read(p []byte) (int, error) {
 	return n, fault.New(fault.Unreadable, "#", "the body was cut off or damaged after %d bytes (%v), and nothing was stored: send it again", b.read, err)
 }
 
-// claimFor grows the claim to what the text so far may become.
+// claimFor grows the claim to what the text so far may become: its numbers, or if it has few, itself.
 func (b *body) claimFor(text []byte) error {
-	const neverMuch = 256 << 10
+	const neverMuch, paramsWithin, bytesPerParam = 256 << 10, 8 << 20, 48
 	if b.size >= 0 && b.size < neverMuch {
-		return nil
+		return b.reserve(4 * b.size)
 	}
 	numbers := int64(0)
 	for i := range b.marks {
 		b.marks[i] += int64(bytes.Count(text, []byte{separators[i]}))
 		numbers = max(numbers, b.marks[i])
 	}
-	return b.reserve(bytesPerNumber * numbers)
+	need := max(bytesPerNumber*numbers, b.read)
+	if b.mayHoldParams && b.read <= paramsWithin { // unlike a dataset's numbers, those are decoded one by one
+		need = max(need, min(bytesPerParam*numbers, b.budget.Most()))
+	}
+	return b.reserve(need)
 }
 
 func (b *body) reserve(need int64) error {

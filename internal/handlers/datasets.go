@@ -49,7 +49,7 @@ func (a *api) readData(ctx context.Context, body *body, r io.Reader, size int64,
 		data, err := wire.ReadDataset(r, size)
 		return jobs.Upload{Data: data, ReadAs: json.RawMessage(`{"format":"json"}`)}, err
 	}
-	most := a.Jobs.Budget.Most()
+	most := a.Jobs.Budget.Transfers.Most()
 	reading, err := table.Read(ctx, table.Source{
 		Body: r, ContentType: contentType, Size: size, Limit: min(a.MaxBody, most), MaxCells: most / bytesPerNumber, Reserve: body.reserve,
 	}, options)

@@ -17,7 +17,7 @@ func (a *api) getData(c *call) error {
 	if err != nil {
 		return err
 	}
-	claim, err := a.Jobs.Budget.ClaimSoon(c.ctx, described.Shape.Bytes())
+	claim, err := a.Jobs.Budget.Transfers.ClaimSoon(c.ctx, described.Shape.Bytes())
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (a *api) getSummary(c *call) error {
 
 // loadResult reads a result under a claim on memory, which release gives back.
 func (a *api) loadResult(c *call, job jobs.Job, keep func(string) bool) (fields tree.Object, release func(), err error) {
-	claim, err := a.Jobs.Budget.ClaimSoon(c.ctx, job.ResultBytes)
+	claim, err := a.Jobs.Budget.Transfers.ClaimSoon(c.ctx, job.ResultBytes)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -30,7 +30,7 @@ func (a *api) getPlot(c *call) error {
 	for _, role := range roles {
 		bytes += job.Inputs[role].Shape.Bytes()
 	}
-	claim, err := a.Jobs.Budget.ClaimSoon(c.ctx, bytes)
+	claim, err := a.Jobs.Budget.Transfers.ClaimSoon(c.ctx, bytes)
 	if err != nil {
 		return err
 	}

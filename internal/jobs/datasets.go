@@ -92,12 +92,3 @@ func datasetFrom(fields tree.Object) (*dataset.Dataset, error) {
 	d := &dataset.Dataset{}
 	return d, tree.Into(fields, d)
 }
-
-// DeleteDataset deletes a dataset, unless an unfinished job needs it.
-func (s *Service) DeleteDataset(ctx context.Context, owner, id string) error {
-	var r datasetRecord
-	if _, err := s.get(ctx, datasetKey(owner, id), &r); err != nil {
-		return err
-	}
-	return s.delete(ctx, datasetKey(owner, id), r.Idempotency)
-}

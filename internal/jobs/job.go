@@ -54,16 +54,6 @@ type Source struct {
 
 func (s Source) inline() bool { return s.Dataset == "" && s.Job == "" }
 
-// needs reports whether the job reads the given dataset or job.
-func (j *Job) needs(id string) bool {
-	for _, source := range j.Inputs {
-		if source.Dataset == id || source.Job == id {
-			return true
-		}
-	}
-	return j.Model == id
-}
-
 func (j *Job) shapes() map[string]dataset.Shape {
 	shapes := make(map[string]dataset.Shape, len(j.Inputs))
 	for role, source := range j.Inputs {

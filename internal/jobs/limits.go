@@ -4,38 +4,33 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/loeve-fda/loeve/internal/fault"
-	"github.com/loeve-fda/loeve/internal/store"
 )
 
-// admit gives a new job a place in the queue, which it keeps until [Service.forget]. By then its
-// record, if it has one, holds the place.
-func (s *Service) admit(key store.Key, t *task) error {
+// admit holds a place in the queue for a new job. By the time that it is released, the job's record
+// holds the place, if it needs one.
+func (s *Service) admit(owner string) (release func(), err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	usage := s.Store.Usage()
-	all, own := len(s.unstored), usage[key.Owner].Pending
+	all, own := 0, usage[owner].Pending+s.admitted[owner]
 	for _, u := range usage {
 		all += u.Pending
 	}
-	for other := range s.unstored {
-		if other.Owner == key.Owner {
-			own++
-		}
+	for _, count := range s.admitted {
+		all += count
 	}
 	if all >= s.QueueSize {
-		return fault.New(fault.Busy, "#", "the queue is full, with %s unfinished: try again in a moment", fault.Count(all, "job"))
+		return nil, fault.New(fault.Busy, "#", "the queue is full, with %s unfinished: try again in a moment", fault.Count(all, "job"))
 	}
 	if own >= s.OwnerQueue {
-		return fault.New(fault.Busy, "#", "this key's share of the queue is full, with %s unfinished: wait for some, or cancel them", fault.Count(own, "job"))
+		return nil, fault.New(fault.Busy, "#", "this key's share of the queue is full, with %s unfinished: wait for some, or cancel them", fault.Count(own, "job"))
 	}
-	s.unstored[key] = t
-	return nil
-}
-
-func (s *Service) forget(key store.Key) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.unstored, key)
+	s.admitted[owner]++
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.admitted[owner]--
+	}, nil
 }
 
 // reserveBytes holds room in the owner's quota while something is written.

@@ -28,7 +28,7 @@ func newMetrics(s *Service) metrics {
 	gauge("loeve_queue_capacity", "The most unfinished jobs that are accepted.", func() int64 { return int64(s.QueueSize) })
 	gauge("loeve_store_bytes", "The size of all datasets, jobs and results.", func() int64 { return total().Bytes })
 	gauge("loeve_memory_claimed_bytes", "Memory held by jobs, uploads, downloads and plots, as estimated.", s.Budget.Claimed)
-	gauge("loeve_memory_limit_bytes", "The memory that this process may use.", s.Budget.Limit)
+	gauge("loeve_memory_limit_bytes", "The memory that this process may use.", func() int64 { return s.Budget.Limit })
 
 	labels := []string{"analysis", "outcome"}
 	seconds := func(name, help string) *prometheus.HistogramVec {

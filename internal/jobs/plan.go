@@ -39,8 +39,10 @@ func (s *Service) plan(ctx context.Context, owner string, r *record) (waitFor st
 	if err != nil {
 		return "", err
 	}
+	const paramCopies = 8 // as text in the record and its updates, and decoded
+	bytes += paramCopies * float64(len(r.Params))
 	r.Memory = max(1, int64(bytes))
-	return "", s.Budget.Fits(bytes, "this job", "use fewer rows or points, or ask for a smaller result")
+	return "", s.Budget.Jobs.Fits(bytes, "this job", "use fewer rows or points, or ask for a smaller result")
 }
 
 func engineRequest(job, model *Job) engine.Request {
@@ -69,7 +71,7 @@ func (s *Service) measure(ctx context.Context, owner, role string, source *Sourc
 	if err := result.Chainable(s.Spec.Analyses[parent.Analysis], source.Field); err != nil || parent.Status != Succeeded {
 		return fault.Move(err, at+"/field")
 	}
-	claim, err := s.Budget.ClaimSoon(ctx, 2*parent.ResultBytes)
+	claim, err := s.Budget.Transfers.ClaimSoon(ctx, 2*parent.ResultBytes)
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"slices"
 	"strings"
 	"time"
 
@@ -86,13 +85,8 @@ func (s *Service) Jobs(ctx context.Context, owner, cursor string, onlyUnfinished
 		return scan[Job](ctx, s, jobKey(owner, cursor))
 	}
 	return func(yield func(Job, error) bool) {
-		records, err := s.unfinished(ctx, owner)
-		if err != nil {
-			yield(Job{}, err)
-			return
-		}
-		for _, r := range slices.Backward(records) {
-			if (cursor == "" || r.ID < cursor) && !yield(r.Job, nil) {
+		for job, err := range s.unfinished(ctx, owner) {
+			if (cursor == "" || job.ID < cursor) && !yield(job, err) {
 				return
 			}
 		}

@@ -112,6 +112,10 @@ func ended(err error) bool { return errors.Is(err, errEnded) || fault.Is(err, fa
 func scan[T any](ctx context.Context, s *Service, before store.Key) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		for stored, err := range s.Store.Scan(ctx, before) {
+			if errors.Is(err, tree.ErrCorrupt) {
+				s.Log.Error("a record is damaged, and is left out of lists", "owner", stored.Owner, "id", stored.ID)
+				continue
+			}
 			var value T
 			if err == nil {
 				err = json.Unmarshal(stored.Value, &value)

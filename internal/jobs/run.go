@@ -3,14 +3,14 @@ package jobs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
-	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/memory"
 	"github.com/loeve-fda/loeve/internal/plot"
 	"github.com/loeve-fda/loeve/internal/result"
 	"github.com/loeve-fda/loeve/internal/tree"
@@ -19,18 +19,12 @@ import (
 // run computes a planned job and commits what comes of it.
 func (w *worker) run(ctx context.Context) error {
 	r, _, _ := w.task.state()
-	if r.Attempts == mostAttempts-1 {
-		// The last attempt runs without other large jobs, one of which may have been the culprit.
-		r.Memory = max(r.Memory, w.Budget.Most())
-	}
-	if err := w.Budget.Fits(float64(r.Memory), "this job", "use fewer rows or points"); err != nil {
+	if err := w.Budget.Jobs.Fits(float64(r.Memory), "this job", "use fewer rows or points"); err != nil {
 		return w.failWith(ctx, err) // it was planned under a larger limit
 	}
-	waiting, cancel := w.whileTaking(ctx)
-	defer cancel()
-	claim, err := w.Budget.Claim(waiting, r.Memory)
+	claim, err := w.claimMemory(ctx, r)
 	if err != nil {
-		return context.Cause(waiting)
+		return err
 	}
 	defer claim.Release()
 
@@ -62,7 +56,21 @@ func (w *worker) run(ctx context.Context) error {
 	return err
 }
 
-// compute runs the analysis within the time limit. A panic fails this job alone.
+func (w *worker) claimMemory(ctx context.Context, r record) (*memory.Claim, error) {
+	ctx, cancel := w.whileTaking(ctx)
+	defer cancel()
+	if r.Attempts == mostAttempts-1 {
+		// The last attempt runs without other large jobs, one of which may have been the culprit.
+		r.Memory = w.Budget.Jobs.Most()
+	}
+	// Another worker may have room. An old job stays put, or smaller ones could pass it for ever.
+	if w.Queue.Shared() && time.Since(r.CreatedAt.Time) < time.Minute {
+		return w.Budget.Jobs.ClaimSoon(ctx, r.Memory)
+	}
+	return w.Budget.Jobs.Claim(ctx, r.Memory)
+}
+
+// compute runs the analysis within the time limit.
 func (w *worker) compute(ctx context.Context, running func(*record)) (outcome engine.Outcome, inputs engine.Inputs, err error) {
 	w.metrics.running.Inc()
 	defer w.metrics.running.Dec()
@@ -71,9 +79,6 @@ func (w *worker) compute(ctx context.Context, running func(*record)) (outcome en
 	ctx, cancel := context.WithTimeout(ctx, w.TimeLimit)
 	defer cancel()
 	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
 		if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			err = fault.At("#", "the job ran past the server's time limit of %s: give it less work, or raise --job-time-limit", w.TimeLimit)
 		}

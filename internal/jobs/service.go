@@ -43,10 +43,11 @@ type Service struct {
 	analyses map[string]*engine.Analysis
 	cache    *cache
 	metrics  metrics
+	unstored sync.Map // key to *task, for the jobs that start before they have a record
 
 	mu         sync.Mutex
-	unstored   map[store.Key]*task // jobs that were admitted and have no record yet
-	reserved   map[string]int64    // bytes on their way into the store, by owner
+	admitted   map[string]int   // jobs on their way into the store, by owner
+	reserved   map[string]int64 // bytes on their way into the store, by owner
 	stopTaking context.CancelFunc
 	stopWork   context.CancelCauseFunc
 	working    sync.WaitGroup
@@ -55,8 +56,8 @@ type Service struct {
 // New returns a service that does no work until [Service.Start].
 func New(config Config) *Service {
 	s := &Service{
-		Config: config, analyses: map[string]*engine.Analysis{}, cache: newCache(config.Budget.Cache()),
-		unstored: map[store.Key]*task{}, reserved: map[string]int64{},
+		Config: config, analyses: map[string]*engine.Analysis{}, cache: newCache(config.Budget.Cache),
+		admitted: map[string]int{}, reserved: map[string]int64{},
 	}
 	for _, a := range config.Analyses {
 		s.analyses[a.Name] = a

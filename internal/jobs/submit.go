@@ -50,6 +50,11 @@ func (s *Service) Submit(ctx context.Context, owner string, request Request) (Jo
 		return Job{}, nil, err
 	}
 	defer release()
+	forget, err := s.admit(owner)
+	if err != nil {
+		return Job{}, nil, err
+	}
+	defer forget()
 	if err := s.remember(ctx, &once); err != nil {
 		return Job{}, nil, err
 	}
@@ -68,18 +73,16 @@ func (s *Service) Submit(ctx context.Context, owner string, request Request) (Jo
 }
 
 func (s *Service) enqueue(ctx context.Context, t *task, startUnstored bool) error {
-	if err := s.admit(t.key, t); err != nil {
-		return err
-	}
 	lane := laneOf(t.record.Memory)
 	if !startUnstored {
 		err := s.acknowledge(ctx, t)
-		if s.forget(t.key); err == nil {
+		if err == nil {
 			s.push(ctx, t.key, lane)
 		}
 		return err
 	}
-	defer s.forget(t.key)
+	s.unstored.Store(t.key, t)
+	defer s.unstored.Delete(t.key)
 	s.push(ctx, t.key, lane)
 	select {
 	case <-t.done:

@@ -34,6 +34,12 @@ func (t *task) state() (r record, stored bool, inline engine.Inputs) {
 	return t.record, t.stored, t.inline
 }
 
+func (t *task) forgetParams() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.record.Params = nil
+}
+
 // save edits the job's record, creating it if need be. A nil blob keeps the inline inputs.
 func (s *Service) save(ctx context.Context, t *task, edit func(*record), blob store.Blob) error {
 	t.mu.Lock()

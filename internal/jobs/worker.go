@@ -3,7 +3,9 @@ package jobs
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
+	"runtime/debug"
 	"time"
 
 	"github.com/loeve-fda/loeve/internal/fault"
@@ -33,7 +35,7 @@ func (w *worker) handle(ctx context.Context) {
 		w.Log.Error("a job's record is damaged", "job", w.lease.Job().ID)
 		w.lease.Done()
 	default:
-		if w.taking.Err() == nil {
+		if w.taking.Err() == nil && !fault.Is(err, fault.Busy) {
 			w.Log.Warn("a job will be tried again", "job", w.lease.Job().ID, "error", err)
 		}
 		w.lease.Retry()
@@ -52,6 +54,11 @@ func (w *worker) process(ctx context.Context) (err error) {
 		return err
 	}
 	defer close(w.task.done)
+	defer func() {
+		if cause := recover(); cause != nil { // it fails this job alone
+			err = w.failWith(ctx, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+		}
+	}()
 	go w.interruptIfEnded(ctx, changed, interrupt)
 
 	switch r, _, _ := w.task.state(); {
@@ -61,20 +68,14 @@ func (w *worker) process(ctx context.Context) (err error) {
 		return w.fail(ctx, fault.NewProblem(http.StatusInternalServerError,
 			"the server went down three times while it ran this job, so it is not tried again: try smaller inputs, and tell the operator"))
 	case w.lane == waitingLane:
-		return w.awaitParents(ctx, r)
+		return w.awaitParents(ctx)
 	}
 	return w.run(ctx)
 }
 
 func (w *worker) find(ctx context.Context, key store.Key) (*task, error) {
-	w.mu.Lock()
-	t := w.unstored[key]
-	w.mu.Unlock()
-	if t != nil {
-		// With an idempotency key it is a twin of the stored job, about to give way to it.
-		if r, stored, _ := t.state(); !stored && r.Idempotency == "" {
-			return t, nil
-		}
+	if t, found := w.unstored.LoadAndDelete(key); found {
+		return t.(*task), nil
 	}
 	r, err := w.getJob(ctx, key)
 	return &task{key: key, record: r, stored: true, done: make(chan struct{})}, err
@@ -91,7 +92,7 @@ func (w *worker) interruptIfEnded(ctx context.Context, changed <-chan struct{}, 
 		if _, stored, _ := w.task.state(); !stored {
 			continue
 		}
-		if r, err := w.getJob(ctx, w.task.key); ended(err) || r.Status.Ended() {
+		if stored, err := w.Store.Get(ctx, w.task.key); errors.Is(err, store.ErrNotFound) || err == nil && !stored.Pending {
 			interrupt(errEnded)
 		}
 	}
@@ -106,22 +107,30 @@ func (w *worker) whileTaking(ctx context.Context) (context.Context, context.Canc
 
 // awaitParents plans a job once the jobs that it reads have ended, and moves it to the lane of its
 // size. It takes no slot meanwhile.
-func (w *worker) awaitParents(ctx context.Context, r record) error {
+func (w *worker) awaitParents(ctx context.Context) error {
 	w.vacate()
 	ctx, cancel := w.whileTaking(ctx)
 	defer cancel()
+	w.task.forgetParams() // they may be large, and any number of jobs may be waiting
 	for {
-		waitFor, err := w.plan(ctx, w.task.key.Owner, &r)
-		if err != nil || ctx.Err() != nil {
+		var waitFor string
+		r, err := w.getJob(ctx, w.task.key)
+		if err != nil {
+			return err
+		}
+		if waitFor, err = w.plan(ctx, w.task.key.Owner, &r); err != nil || ctx.Err() != nil {
 			return w.failWith(ctx, err)
 		}
 		if waitFor == "" {
-			break
+			return w.moveToLane(ctx, r)
 		}
 		if _, err := w.Wait(ctx, w.task.key.Owner, waitFor, ctx.Done()); err != nil && !ended(err) {
 			return err
 		}
 	}
+}
+
+func (w *worker) moveToLane(ctx context.Context, r record) error {
 	if err := w.save(ctx, w.task, func(stored *record) { stored.Inputs, stored.Memory = r.Inputs, r.Memory }, nil); err != nil {
 		return err
 	}

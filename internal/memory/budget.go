@@ -15,95 +15,106 @@ import (
 
 // Shares of the limit. The rest is for the runtime, connections and garbage not yet collected.
 const (
-	largeShare = 0.55
-	smallShare = 0.08
-	cacheShare = 0.12
-	heapShare  = 0.85
+	largeJobsShare  = 0.40
+	mediumJobsShare = 0.10
+	transfersShare  = 0.18
+	tinyShare       = 0.04 // for tiny jobs and tiny transfers
+	cacheShare      = 0.08
+	heapShare       = 0.85
 )
 
 // ErrBusy is the fault for work that would fit, but not now.
 var ErrBusy = fault.New(fault.Busy, "#", "the server's memory is taken up by other work: try again in a moment")
 
-// Budget hands out memory in order of arrival. Small claims have a pool of their own, so that they
-// neither wait behind a large one nor starve it.
+// Budget divides the limit into pools, each of which serves its claims in order of arrival. So a
+// large claim is never starved by small ones, and holds up neither them nor work of another kind.
 type Budget struct {
-	limit        int64
-	small, large *semaphore.Weighted
-	claimed      atomic.Int64
+	Jobs      Account
+	Transfers Account // uploads, downloads and plots
+	Limit     int64   // what the whole process may use
+	Cache     int64   // set aside for data that can be loaded again
+
+	claimed atomic.Int64
+}
+
+// Account is what one kind of work claims from.
+type Account struct {
+	pools   []pool // for ever larger claims
+	claimed *atomic.Int64
+}
+
+type pool struct {
+	*semaphore.Weighted
+	most int64 // the largest claim that it takes
 }
 
 // NewBudget returns the budget of a process that may use limit bytes in all.
 func NewBudget(limit int64) *Budget {
-	b := &Budget{limit: limit}
-	b.small, b.large = semaphore.NewWeighted(b.share(smallShare)), semaphore.NewWeighted(b.Most())
+	newPool := func(share float64, leastClaims int64) pool {
+		size := int64(share * float64(limit))
+		return pool{semaphore.NewWeighted(size), size / leastClaims}
+	}
+	b, tiny := &Budget{Limit: limit, Cache: int64(cacheShare * float64(limit))}, newPool(tinyShare, 10)
+	b.Jobs = Account{[]pool{tiny, newPool(mediumJobsShare, 2), newPool(largeJobsShare, 1)}, &b.claimed}
+	b.Transfers = Account{[]pool{tiny, newPool(transfersShare, 1)}, &b.claimed}
 	return b
 }
-
-func (b *Budget) share(fraction float64) int64 { return int64(fraction * float64(b.limit)) }
-
-// Limit returns the bytes that the whole process may use.
-func (b *Budget) Limit() int64 { return b.limit }
-
-// Most returns the largest claim that can ever be met.
-func (b *Budget) Most() int64 { return b.share(largeShare) }
-
-// Cache returns the bytes set aside for data that can be loaded again.
-func (b *Budget) Cache() int64 { return b.share(cacheShare) }
 
 // Claimed returns the bytes held now.
 func (b *Budget) Claimed() int64 { return b.claimed.Load() }
 
+// Most returns the largest claim that can ever be met.
+func (a Account) Most() int64 { return a.pools[len(a.pools)-1].most }
+
 // Fits refuses a need that can never be met. What names the work, and advice is the way out.
-func (b *Budget) Fits(bytes float64, what, advice string) error {
-	if bytes <= float64(b.Most()) {
+func (a Account) Fits(bytes float64, what, advice string) error {
+	if bytes <= float64(a.Most()) {
 		return nil
 	}
 	return fault.New(fault.TooLarge, "#", "%s needs about %s of memory, and this server can give it %s: %s, or raise the server's --memory-limit",
-		what, humanize.IBytes(uint64(min(bytes, 1<<62))), humanize.IBytes(uint64(b.Most())), advice)
+		what, humanize.IBytes(uint64(min(bytes, 1<<62))), humanize.IBytes(uint64(a.Most())), advice)
 }
 
-func (b *Budget) pool(bytes int64) *semaphore.Weighted {
-	if bytes <= b.share(smallShare)/16 {
-		return b.small
+func (a Account) poolFor(bytes int64) pool {
+	for _, p := range a.pools {
+		if bytes <= p.most {
+			return p
+		}
 	}
-	return b.large
+	return a.pools[len(a.pools)-1]
 }
 
-// Claim is memory held from a [Budget] by one goroutine.
+// Claim is memory held from an [Account]. It is not safe for concurrent use.
 type Claim struct {
-	budget *Budget
-	bytes  int64
+	account Account
+	bytes   int64
 }
+
+// Empty returns a claim of nothing, to be grown.
+func (a Account) Empty() *Claim { return &Claim{account: a} }
 
 // Claim waits until the bytes are free, or all that can be if they are more.
-func (b *Budget) Claim(ctx context.Context, bytes int64) (*Claim, error) {
-	bytes = min(bytes, b.Most())
-	if err := b.pool(bytes).Acquire(ctx, bytes); err != nil {
-		return nil, err
+func (a Account) Claim(ctx context.Context, bytes int64) (*Claim, error) {
+	bytes = min(bytes, a.Most())
+	if err := a.poolFor(bytes).Acquire(ctx, bytes); err != nil {
+		return nil, context.Cause(ctx)
 	}
-	b.claimed.Add(bytes)
-	return &Claim{b, bytes}, nil
+	a.claimed.Add(bytes)
+	return &Claim{a, bytes}, nil
 }
 
-// ClaimSoon is Claim for work that a client is waiting on: it soon gives up with [ErrBusy].
-func (b *Budget) ClaimSoon(ctx context.Context, bytes int64) (*Claim, error) {
+// ClaimSoon is Claim for work that should not wait long: it gives up with [ErrBusy].
+func (a Account) ClaimSoon(ctx context.Context, bytes int64) (*Claim, error) {
 	const patience = 5 * time.Second
 	soon, cancel := context.WithTimeoutCause(ctx, patience, ErrBusy)
 	defer cancel()
-	claim, err := b.Claim(soon, bytes)
-	if err != nil {
-		return nil, context.Cause(soon)
-	}
-	return claim, nil
+	return a.Claim(soon, bytes)
 }
-
-// Bytes returns the size of the claim.
-func (c *Claim) Bytes() int64 { return c.bytes }
 
 // TryGrow raises the claim to bytes if they are free now. It cannot wait, since two holders that
 // waited for each other would never go on.
 func (c *Claim) TryGrow(bytes int64) bool {
-	from, to := c.budget.pool(c.bytes), c.budget.pool(bytes)
+	from, to := c.account.poolFor(c.bytes), c.account.poolFor(bytes)
 	switch {
 	case bytes <= c.bytes:
 		return true
@@ -113,14 +124,14 @@ func (c *Claim) TryGrow(bytes int64) bool {
 	default:
 		return false
 	}
-	c.budget.claimed.Add(bytes - c.bytes)
+	c.account.claimed.Add(bytes - c.bytes)
 	c.bytes = bytes
 	return true
 }
 
 // Release gives the memory back. It may be called more than once.
 func (c *Claim) Release() {
-	c.budget.pool(c.bytes).Release(c.bytes)
-	c.budget.claimed.Add(-c.bytes)
+	c.account.poolFor(c.bytes).Release(c.bytes)
+	c.account.claimed.Add(-c.bytes)
 	c.bytes = 0
 }

@@ -84,6 +84,7 @@ type Store interface {
 
 	// Scan yields the records of before's kind and owner whose ids sort below its id, the highest
 	// first. An empty id starts at the top. The loop's body may use the store.
+	// A damaged record comes with its key and its error, and the scan goes on.
 	Scan(ctx context.Context, before Key) iter.Seq2[Record, error]
 
 	// Pending lists the pending records of all owners, the lowest id of each owner first.

@@ -136,7 +136,7 @@ func (s *Store) swap(ctx context.Context, record store.Record, next entry) (revi
 // Delete implements [store.Store].
 func (s *Store) Delete(ctx context.Context, key store.Key) error {
 	old, err := s.entry(ctx, key)
-	if err != nil {
+	if err != nil && !errors.Is(err, tree.ErrCorrupt) {
 		return err
 	}
 	purge := func(ctx context.Context) error {
@@ -161,7 +161,7 @@ func (s *Store) Scan(ctx context.Context, before store.Key) iter.Seq2[store.Reco
 			if errors.Is(err, store.ErrNotFound) {
 				continue
 			}
-			if !yield(record, err) || err != nil {
+			if !yield(record, err) || err != nil && !errors.Is(err, tree.ErrCorrupt) {
 				return
 			}
 		}

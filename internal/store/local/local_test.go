@@ -3,10 +3,13 @@ package local
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"go.etcd.io/bbolt"
 
 	"github.com/loeve-fda/loeve/internal/store"
 	"github.com/loeve-fda/loeve/internal/store/storetest"
@@ -61,6 +64,21 @@ func TestLostRecordsDoNotCostTheBlobs(t *testing.T) {
 	}
 	if _, err := os.Stat(blob); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestADamagedRecordCanBePassedAndDeleted(t *testing.T) {
+	dir, _ := withOneFile(t)
+	s, damaged := mustOpen(t, dir), store.Key{Kind: key.Kind, Owner: key.Owner, ID: "2"}
+	s.db.Update(func(tx *bbolt.Tx) error {
+		return tx.Bucket(recordsBucket).Put([]byte(damaged.String()), make([]byte, 40))
+	})
+	var seen []string
+	for record, err := range s.Scan(t.Context(), store.Key{Kind: key.Kind, Owner: key.Owner}) {
+		seen = append(seen, fmt.Sprint(record.ID, errors.Is(err, tree.ErrCorrupt)))
+	}
+	if err := s.Delete(t.Context(), damaged); err != nil || strings.Join(seen, " ") != "2true 1false" {
+		t.Errorf("saw %v: %v", seen, err)
 	}
 }
 

@@ -73,7 +73,11 @@ func (s *Store) Scan(ctx context.Context, before store.Key) iter.Seq2[store.Reco
 				return
 			}
 			for _, record := range page {
-				if !yield(record, nil) {
+				var err error
+				if record.Revision == 0 {
+					err = tree.ErrCorrupt
+				}
+				if !yield(record, err) {
 					return
 				}
 			}
@@ -96,10 +100,7 @@ func (s *Store) page(before store.Key) (page []store.Record, err error) {
 		}
 		size := 0
 		for k, v := step(); bytes.HasPrefix(k, prefix) && len(page) < pageRecords && size < pageBytes; k, v = cursor.Prev() {
-			e, err := decodeEntry(v)
-			if err != nil {
-				return err
-			}
+			e, _ := decodeEntry(v) // a damaged one has no revision
 			key, _ := store.ParseKey(string(k))
 			page, size = append(page, e.record(key)), size+len(v)
 		}

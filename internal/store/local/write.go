@@ -101,6 +101,7 @@ func (c *change) apply(tx *bbolt.Tx) error {
 	records.FillPercent = 0.95 // ids only grow, so pages need no room for insertions
 	old, err := decodeEntry(records.Get(key))
 	switch {
+	case err != nil && c.delete: // its size is lost with it, and stays counted
 	case err != nil:
 		c.refusal = err
 	case c.delete && old.revision == 0:

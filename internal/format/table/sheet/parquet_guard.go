@@ -55,6 +55,9 @@ func checkPages(ctx context.Context, packed *spool, footer *format.FileMetaData,
 		if max(int64(p.UncompressedPageSize), 8*int64(values), 8*int64(p.DictionaryPageHeader.V.NumValues)) > largestPage {
 			return fault.New(fault.TooLarge, "#", "a page of the file unpacks to more than %d MB: save it with smaller pages", largestPage>>20)
 		}
+		if err := limits.Hold(int64(max(values, p.UncompressedPageSize/8))); err != nil {
+			return err
+		}
 		size, cells = size+float64(p.UncompressedPageSize), cells+float64(values)
 		return limits.check(size, cells)
 	})
