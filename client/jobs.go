@@ -100,8 +100,10 @@ func (c *Client) Wait(ctx context.Context, id string, progress func(*Job)) (*Job
 	if progress != nil {
 		r.header.Set("Prefer", "wait=0.4, return=minimal")
 	}
-	for {
-		switch job, err := call[Job](ctx, c, r); {
+	patient := *c
+	patient.Attempts = max(c.Attempts, 12) // about a minute, in which a server can restart
+	for pace := time.Tick(200 * time.Millisecond); ; <-pace { // a server that is stopping answers at once
+		switch job, err := call[Job](ctx, &patient, r); {
 		case err != nil || job.Status == "succeeded":
 			return job, err
 		case job.Status == "failed":
