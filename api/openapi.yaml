@@ -633,6 +633,8 @@ components:
         period: {type: integer}
         has_ids: {type: boolean}
         has_labels: {type: boolean}
+        text_bytes: {type: integer, description: "The memory that its ids, labels and dates take."}
+        skip: {type: string, description: "The first uneven step of a series' times, or of ids that are dates."}
     ReadAs:
       description: The `format` of a file, every option that applied to it, and under `unused` the columns left aside.
       type: object

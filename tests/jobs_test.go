@@ -60,6 +60,7 @@ func chainingAndModels(t *testing.T, one, other client) {
 	one.post("/v1/jobs", apply).refuses(422, "#/params/components", "fitted")
 	one.post("/v1/jobs", object{"analysis": "fpca", "model": fit, "inputs": object{"new_x": flat}}, "Prefer", "wait=60").
 		has("status", "failed").has("error.errors.0.pointer", "#/inputs/new_x")
+	one.post("/v1/jobs", object{"analysis": "fpca", "model": fit}).refuses(422, "#/inputs/new_x", "required")
 	one.post("/v1/jobs", object{"analysis": "fpca", "model": smooth}).refuses(422, "#/model", "smooth")
 	one.post("/v1/jobs", job("describe", object{"job": fit}, nil)).refuses(422, "#/inputs/x/field", "fitted")
 	one.post("/v1/jobs", job("describe", object{"job": fit, "field": "scores"}, nil)).refuses(422, "#/inputs/x", "series")

@@ -32,6 +32,9 @@ type Dataset struct {
 	Points Points       `json:"points,omitzero"` // sparse curves
 	Names
 
+	// ColumnIDs names the curves that a series' columns came from, when it is an earlier job's scores.
+	ColumnIDs []string `json:"-"`
+
 	// Origin gives each row's place in the dataset as the client sent it, once rows have been
 	// left out or reordered. Use [Dataset.OriginOf].
 	Origin []int `json:"-"`

@@ -3,6 +3,7 @@ package dataset
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // Shape is what can be said of a dataset without loading it: enough to describe it, to check a
@@ -19,6 +20,8 @@ type Shape struct {
 	Period    int       `json:"period,omitzero"` // series
 	HasIDs    bool      `json:"has_ids"`
 	HasLabels bool      `json:"has_labels"`
+	Text      int       `json:"text_bytes"`    // that its ids, labels and dates take in memory
+	Skip      string    `json:"skip,omitzero"` // the first uneven step of its times, or of ids that are dates
 }
 
 // Shape measures a valid dataset, in one pass over its values.
@@ -36,6 +39,9 @@ func (d *Dataset) Shape() Shape {
 	switch d.Kind {
 	case Curves:
 		s.Domain = []float64{d.Grid[0], d.Grid[len(d.Grid)-1]}
+		if len(d.IDs) > 0 && strings.Contains(d.IDs[0], "-") { // an id such as 1001 is no year
+			s.Skip = Timeline{Stamps: d.IDs}.firstSkip()
+		}
 	case Surfaces:
 		s.Axes = []int{len(d.Axes[0]), len(d.Axes[1])}
 	case SparseCurves:
@@ -45,21 +51,24 @@ func (d *Dataset) Shape() Shape {
 			s.Columns = max(s.Columns, len(t))
 		}
 	case Series:
+		s.Skip = d.Time.firstSkip()
+	}
+	for _, texts := range [][]string{d.IDs, d.Labels, d.Time.Stamps} {
+		const perText = 40 // its header, and its place in a tree
+		for _, text := range texts {
+			s.Text += perText + len(text)
+		}
 	}
 	return s
 }
 
 // Bytes returns about how much memory the dataset takes.
 func (s Shape) Bytes() int64 {
-	const bytesPerName = 48
 	size := 8 * int64(s.Count+s.Columns)
 	if s.Kind == SparseCurves {
 		size *= 2
 	}
-	if s.HasIDs || s.HasLabels {
-		size += bytesPerName * int64(s.Rows)
-	}
-	return size
+	return size + int64(s.Text)
 }
 
 func survey(values []float64) (missing int, largest float64) {

@@ -43,6 +43,8 @@ type Definition[P, R any] struct {
 
 	// Reuse, if set, lets a later job apply this one's fit. See [Reusable].
 	Reuse *Reuse[P, R]
+	// Forecasts says that a model has something to say even without new_x.
+	Forecasts bool
 }
 
 // Analysis is a [Definition] without its types, as the catalogue holds it.
@@ -51,8 +53,9 @@ type Analysis struct {
 	Roles    []Role
 	Reusable bool
 
-	plan func(Request) (float64, error)
-	run  func(context.Context, Request) (Outcome, error)
+	forecasts bool
+	plan      func(Request) (float64, error)
+	run       func(context.Context, Request) (Outcome, error)
 }
 
 // Request is one use of an analysis.
@@ -113,7 +116,7 @@ func (a *Analysis) Run(ctx context.Context, request Request) (Outcome, error) {
 
 // Define turns a definition into an entry for the catalogue.
 func Define[P, R any](d Definition[P, R]) *Analysis {
-	return &Analysis{Name: d.Name, Roles: d.Roles, Reusable: d.Reuse != nil, plan: d.plan, run: d.run}
+	return &Analysis{Name: d.Name, Roles: d.Roles, Reusable: d.Reuse != nil, forecasts: d.Forecasts, plan: d.plan, run: d.run}
 }
 
 func (d Definition[P, R]) plan(request Request) (float64, error) {

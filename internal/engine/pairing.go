@@ -31,21 +31,29 @@ func checkCounts(role Role, count, partnerCount int) error {
 // pair returns d with its observations in the order of partner's: by id if they share their ids,
 // and else by position.
 func pair(ctx context.Context, role Role, d, partner *dataset.Dataset) (*dataset.Dataset, error) {
-	if d.IDs == nil || partner.IDs == nil || d.Kind == dataset.Series || partner.Kind == dataset.Series {
-		return d, checkCounts(role, observationsIn(d), observationsIn(partner))
+	counts := checkCounts(role, observationsIn(d), observationsIn(partner))
+	if observationIDs(d) == nil || observationIDs(partner) == nil {
+		return d, counts
 	}
-	order, absent, extra := match(partner.IDs, d.IDs)
+	order, absent, extra := match(observationIDs(partner), observationIDs(d))
 	switch {
 	case len(order) == 0:
-		Warn(ctx, "paired_by_position", "#/inputs/"+role.Name, "%s and %s share no id, so their rows are paired by position", role.PairsWith, role.Name)
-		return d, checkCounts(role, d.Rows(), partner.Rows())
+		Warn(ctx, "paired_by_position", "#/inputs/"+role.Name, "%s and %s share no id, so they are paired by position", role.PairsWith, role.Name)
+		return d, counts
 	case len(absent)+len(extra) > 0:
 		return nil, fault.Input(role.Name, "shares only some ids with %s; without a partner: %s. Give both the same ids, or none to pair by position",
 			role.PairsWith, fault.List(append(absent, extra...)))
 	case slices.IsSorted(order):
 		return d, nil
 	}
-	return d.Pick(order), nil
+	return pickObservations(d, order), nil
+}
+
+func observationIDs(d *dataset.Dataset) []string {
+	if d.Kind == dataset.Series {
+		return d.ColumnIDs
+	}
+	return d.IDs
 }
 
 // match finds where each wanted id is among the given ones, and quotes those on one side only.
@@ -85,6 +93,10 @@ func without(d *dataset.Dataset, leftOut []int) *dataset.Dataset {
 	if len(kept) == 0 {
 		return nil
 	}
+	return pickObservations(d, kept)
+}
+
+func pickObservations(d *dataset.Dataset, kept []int) *dataset.Dataset {
 	if d.Kind != dataset.Series {
 		return d.Pick(kept)
 	}

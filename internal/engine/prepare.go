@@ -24,8 +24,9 @@ func prepare(ctx context.Context, roles []Role, request Request, frame *frame) (
 		if d == nil {
 			continue
 		}
-		var err error
+		err := checkTimes(ctx, role, request.Shapes[role.Name], d, given["x"])
 		switch {
+		case err != nil:
 		case d.Kind == dataset.SparseCurves || frame.Sparse && d.Kind == dataset.Curves:
 			d, err = tidySparse(ctx, role.Name, d)
 		case role.Complete && request.Shapes[role.Name].Missing > 0:

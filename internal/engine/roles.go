@@ -85,6 +85,9 @@ func (a *Analysis) CheckRoles(given []string, withModel bool) error {
 			return fault.Unknown(at, "input", name, known)
 		}
 	}
+	if withModel && !a.forecasts && !slices.Contains(given, "new_x") {
+		return fault.Input("new_x", "is required with a model: give the data to apply it to")
+	}
 	for _, role := range a.Roles {
 		if role.Required && !withModel && !slices.Contains(given, role.Name) {
 			return fault.Input(role.Name, `is required: give %s inline, as {"dataset": id} or as {"job": id}`, kindList(role.Kinds))
@@ -111,6 +114,9 @@ func (a *Analysis) checkShapes(request Request) error {
 		if shape.Largest > largestValue {
 			return fault.Input(role.Name, "has a value of size %g, and past %g its powers overflow: use larger units, or null if it marks a missing value",
 				shape.Largest, largestValue)
+		}
+		if err := checkSteps(role, shape); err != nil {
+			return err
 		}
 		partner, paired := request.Shapes[role.PairsWith]
 		byID := shape.HasIDs && partner.HasIDs && shape.Kind != dataset.Series && partner.Kind != dataset.Series

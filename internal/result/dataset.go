@@ -114,6 +114,7 @@ func (l labelled) series() *dataset.Dataset {
 		d.Time, d.Period = dataset.Timeline{Numbers: along.Numbers, Stamps: along.Text}, int(period)
 	}
 	if isIDs(along) { // curves that are named by their dates lend them to their scores
+		d.ColumnIDs = along.Text
 		if d.Time.Stamps = along.Text; d.Validate("") != nil {
 			d.Time.Stamps = nil
 		}

@@ -57,11 +57,7 @@ var Analysis = engine.Define(engine.Definition[Params, *Result]{
 	Run: run,
 	Reuse: engine.Reusable(1, func(r *Result) Model { return r.Model },
 		func(ctx context.Context, m Model, in engine.Inputs, _ Params) (*Result, error) {
-			newX, err := curveset.New(in)
-			if err != nil {
-				return nil, err
-			}
-			return m.result(ctx, nil, newX)
+			return m.result(ctx, nil, in["new_x"])
 		}),
 })
 

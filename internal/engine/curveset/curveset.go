@@ -31,14 +31,6 @@ func CheckSize(x dataset.Shape, curves int) error {
 	return nil
 }
 
-// New returns new_x, which a job that applies a model cannot do without.
-func New(in engine.Inputs) (*dataset.Dataset, error) {
-	if in["new_x"] == nil {
-		return nil, fault.Input("new_x", "is required with a model: give the data to apply it to")
-	}
-	return in["new_x"], nil
-}
-
 // Distinct counts the different curves, but stops at limit. A difference whose square could underflow is none.
 func Distinct(values array.Matrix, limit int) int {
 	equal := func(a, b float64) bool { return math.Abs(a-b) < 1e-120 }

@@ -29,10 +29,11 @@ var Analysis = engine.Define(engine.Definition[Params, *Result]{
 		{Name: "covariates", Kinds: engine.OnlySeries, Complete: true, Like: "covariates", WithModel: true},
 		{Name: "covariate_curves", Kinds: engine.OnlyCurves, Complete: true, TimeOrder: true, Like: "covariate_curves", WithModel: true},
 	},
-	Check:  check,
-	Memory: memory,
-	Run:    Curves,
-	Reuse:  engine.Reusable(1, func(r *Result) *model { return r.model }, apply),
+	Check:     check,
+	Memory:    memory,
+	Run:       Curves,
+	Forecasts: true,
+	Reuse:     engine.Reusable(1, func(r *Result) *model { return r.model }, apply),
 })
 
 // Summary says what was fitted.

@@ -9,7 +9,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/lagcov"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
-	"github.com/loeve-fda/loeve/internal/fault"
 )
 
 // model is a stored fit.
@@ -22,9 +21,6 @@ type model struct {
 }
 
 func apply(ctx context.Context, m *model, in engine.Inputs, _ Params) (*Result, error) {
-	if in["new_x"] == nil {
-		return nil, fault.Input("new_x", "is required with a model: give the curves that follow x")
-	}
 	r := &Result{Summary: m.Summary}
 	return r, r.predict(ctx, m, in["new_x"])
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
-	"github.com/loeve-fda/loeve/internal/engine/curveset"
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
@@ -158,9 +157,5 @@ func run(ctx context.Context, in engine.Inputs, p Params) (*Result, error) {
 }
 
 func apply(ctx context.Context, m Model, in engine.Inputs, _ Params) (*Result, error) {
-	newX, err := curveset.New(in)
-	if err != nil {
-		return nil, err
-	}
-	return m.result(ctx, nil, newX)
+	return m.result(ctx, nil, in["new_x"])
 }

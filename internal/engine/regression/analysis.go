@@ -7,7 +7,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
-	"github.com/loeve-fda/loeve/internal/engine/curveset"
 )
 
 // Result has no Estimates if the job applied a model.
@@ -43,11 +42,7 @@ var Analysis = engine.Define(engine.Definition[Params, *Result]{
 	},
 	Reuse: engine.Reusable(1, func(r *Result) *Model { return r.Model },
 		func(ctx context.Context, m *Model, in engine.Inputs, _ Params) (*Result, error) {
-			newX, err := curveset.New(in)
-			if err != nil {
-				return nil, err
-			}
-			return m.result(ctx, nil, newX)
+			return m.result(ctx, nil, in["new_x"])
 		}),
 })
 

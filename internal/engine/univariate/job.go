@@ -54,7 +54,8 @@ func (m Method[P, M, R]) Analysis() *engine.Analysis {
 			{Name: "covariates", Kinds: engine.OnlySeries, Like: "covariates", WithModel: true, Complete: true},
 		},
 		Check: m.check, Memory: m.memory, Run: m.run,
-		Reuse: engine.Reusable(1, func(r *Result[M, R]) fit[M] { return r.Fit }, m.apply),
+		Forecasts: true,
+		Reuse:     engine.Reusable(1, func(r *Result[M, R]) fit[M] { return r.Fit }, m.apply),
 	})
 }
 
