@@ -3,7 +3,6 @@ package particle
 import (
 	"bytes"
 	"math"
-	"slices"
 
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
@@ -23,20 +22,20 @@ func newCloud(particles int) cloud {
 // moments returns the weighted mean and standard deviation.
 func (c *cloud) moments() (mean, sd float64) {
 	mean = linalg.Dot(c.weights, c.states) / c.total
-	var even, odd float64 // two sums, so that each addition need not wait for the last
-	states, weights := c.states, c.weights[:len(c.states)]
-	for i := 1; i < len(states); i += 2 {
-		a, b := states[i-1]-mean, states[i]-mean
-		even, odd = even+weights[i-1]*a*a, odd+weights[i]*b*b
+	var squares float64
+	states, weights := c.states, c.weights
+	for ; len(states) >= 4 && len(weights) >= 4; states, weights = states[4:], weights[4:] { // so that few additions wait for the last
+		p, q, r, s := states[0]-mean, states[1]-mean, states[2]-mean, states[3]-mean
+		squares += (weights[0]*p*p + weights[1]*q*q) + (weights[2]*r*r + weights[3]*s*s)
 	}
-	if last := len(states) - 1; last%2 == 0 {
-		even += weights[last] * (states[last] - mean) * (states[last] - mean)
+	for i, a := range states {
+		squares += weights[i] * (a - mean) * (a - mean)
 	}
-	return mean, math.Sqrt((even + odd) / c.total)
+	return mean, math.Sqrt(squares / c.total)
 }
 
 // quantiles returns the weighted quantiles at tail and 1 − tail. A histogram finds the bin that holds
-// each, and only the few particles in those bins are sorted.
+// each, and only the few particles in those bins are searched.
 func (c *cloud) quantiles(tail, mean, sd float64) (lower, upper float64) {
 	const bins = 256
 	reach := sd / math.Sqrt(tail) // by Chebyshev's inequality, neither is farther from the mean
@@ -56,19 +55,48 @@ func (c *cloud) quantiles(tail, mean, sd float64) (lower, upper float64) {
 	return c.stateAt(reaching(histogram[:], tail*c.total)), c.stateAt(reaching(histogram[:], (1-tail)*c.total))
 }
 
+type particle struct{ state, weight float64 }
+
 // stateAt returns the state at which the weights of a bin's particles, in order, add up to mass.
+// Each round keeps those on one side of a pivot, so they are never sorted.
 func (c *cloud) stateAt(bin int, mass float64) float64 {
-	type particle struct{ state, weight float64 }
-	members := make([]particle, bytes.Count(c.bins, []byte{byte(bin)}))
-	for k, i := 0, 0; k < len(members); k, i = k+1, i+1 {
-		i += bytes.IndexByte(c.bins[i:], byte(bin))
-		members[k] = particle{c.states[i], c.weights[i]}
+	members := make([]particle, 0, 128)
+	for i := 0; ; i++ {
+		skipped := bytes.IndexByte(c.bins[i:], byte(bin))
+		if skipped < 0 {
+			break
+		}
+		i += skipped
+		members = append(members, particle{c.states[i], c.weights[i]})
 	}
-	slices.SortFunc(members, func(a, b particle) int { return stats.Below(b.state, a.state) - stats.Below(a.state, b.state) })
-	for len(members) > 1 && members[0].weight < mass {
-		members, mass = members[1:], mass-members[0].weight
+	for {
+		pivot, below, upTo := members[len(members)/2].state, 0.0, 0.0
+		for _, m := range members {
+			below += m.weight * float64(stats.Below(m.state, pivot))
+			upTo += m.weight * float64(1-stats.Below(pivot, m.state))
+		}
+		switch {
+		case below >= mass:
+			members = keepBeyond(members, pivot, -1)
+		case upTo < mass:
+			members, mass = keepBeyond(members, pivot, 1), mass-upTo
+		default:
+			return pivot
+		}
+		if len(members) == 0 { // rounding left the weights short
+			return pivot
+		}
 	}
-	return members[0].state
+}
+
+// keepBeyond keeps the particles above the pivot if side is 1, and those below if it is −1.
+func keepBeyond(members []particle, pivot, side float64) []particle {
+	kept := 0
+	for _, m := range members {
+		members[kept] = m
+		kept += stats.Below(side*pivot, side*m.state)
+	}
+	return members[:kept]
 }
 
 // reaching returns the place at which the weights add up to mass, or the last with any weight if

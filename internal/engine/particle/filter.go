@@ -101,11 +101,12 @@ func (f *filter) move(t int, noise []float64) {
 	if t == 0 {
 		shift, sd = f.result.InitialMean, f.result.InitialSD
 	}
-	parents := f.parents[:len(noise)]
-	for i, z := range noise {
-		a := shift + persistence*parents[i] + sd*z
-		noise[i], parents[i] = a, a
+	floats.Scale(sd, noise)
+	if shift != 0 {
+		floats.AddConst(shift, noise)
 	}
+	linalg.Axpy(persistence, f.parents, noise)
+	copy(f.parents, noise)
 }
 
 // weigh multiplies the weights by the density of the observation at t, and adds to the likelihood.

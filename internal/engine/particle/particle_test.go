@@ -114,7 +114,7 @@ func TestExponentials(t *testing.T) {
 			t.Fatalf("exp(%v) = %v, want %v", v, got[i], want)
 		}
 	}
-	extremes := slices.Repeat([]float64{math.Inf(-1), 1e9, 1.5}, 7)
+	extremes := slices.Repeat([]float64{math.Inf(-1), 1e9, 1.5}, 12)
 	exponentials(extremes, extremes, 2, -3)
 	enginetest.Close(t, "logarithms", []float64{math.Log(extremes[0]), math.Log(extremes[1]), extremes[2]}, []float64{-expLimit, expLimit, 1}, 1e-15)
 }
