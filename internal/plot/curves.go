@@ -1,0 +1,3 @@
+package plot
+
+var curvePlots = map[string]gallery{"fpca": fpcaPlots}

@@ -1,0 +1,75 @@
+package plot
+
+import (
+	"fmt"
+
+	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/engine/stats"
+	"github.com/loeve-fda/loeve/internal/plot/chart"
+)
+
+// mostPanels is how many of a set of like panels a figure shows.
+const mostPanels = 6
+
+// kernelMap shows k(t, s), whose rows go by t, with s across.
+func kernelMap(title string, t, s, values []float64) chart.Panel {
+	return chart.Panel{Title: title, X: labelled("s"), Y: labelled("t"), Heat: &chart.Heat{X: s, Y: t, Values: reshape(values, len(t))}}
+}
+
+// kernel is the plot of one field that goes by two grids. Without the second, the first serves twice.
+func kernel(name, title, field, rows, columns string) plot {
+	return plot{name, field, func(s *scene) chart.Figure {
+		return tiled(title, kernelMap("", s.vector(rows), s.gridOr(columns, rows), s.vector(field)))
+	}}
+}
+
+func (s *scene) gridOr(path, otherwise string) []float64 {
+	if s.has(path) {
+		return s.vector(path)
+	}
+	return s.vector(otherwise)
+}
+
+// kernelMaps shows the chosen rows of a stack of kernels on one scale, each titled by its key.
+func (s *scene) kernelMaps(format string, keys []float64, kernels array.Matrix, chosen []int) (panels []chart.Panel) {
+	if len(chosen) < kernels.Rows {
+		s.note("Showing %d of %d kernels", len(chosen), kernels.Rows)
+	}
+	for _, k := range chosen {
+		panels = append(panels, kernelMap(fmt.Sprintf(format, keys[k]), s.vector("grid"), s.gridOr("x_grid", "grid"), kernels.Row(k)))
+	}
+	return onOneScale(panels)
+}
+
+func onOneScale(panels []chart.Panel) []chart.Panel {
+	var ends []float64
+	for _, p := range panels {
+		least, greatest := stats.Range(p.Heat.Values.Data)
+		ends = append(ends, least, greatest)
+	}
+	for _, p := range panels {
+		p.Heat.Include = append(p.Heat.Include, ends...)
+	}
+	return panels
+}
+
+// surfaceMap shows a surface on the axes of a result, with the first across.
+func surfaceMap(title string, on node, values []float64) chart.Panel {
+	first, second := on.vector("axes.0"), on.vector("axes.1")
+	return chart.Panel{
+		Title: title, X: labelled("First axis"), Y: labelled("Second axis"),
+		Heat: &chart.Heat{X: first, Y: second, Values: reshape(values, len(first)).Transpose()},
+	}
+}
+
+// surfaces shows the first few rows of a field on one scale.
+func (s *scene) surfaces(on node, field string) (panels []chart.Panel) {
+	values := on.matrix(field)
+	for i := range s.first(4, values.Rows, "surfaces") {
+		panels = append(panels, surfaceMap(s.id(i), on, values.Row(i)))
+	}
+	if values.Rows == 1 && !s.has("ids") {
+		panels[0].Title = ""
+	}
+	return onOneScale(panels)
+}
