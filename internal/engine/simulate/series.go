@@ -3,11 +3,13 @@ package simulate
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/acf"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/parallel"
@@ -37,10 +39,9 @@ func newAutoregression(ar []float64) (autoregression, error) {
 			return a, fault.Param("ar", "has no stationary law, since 1 - ar[0] z - ar[1] z^2 - ... has a root on or inside the unit circle: "+
 				"use smaller coefficients, and differences for a unit root")
 		}
-		a.predictors[k-1], a.sd[k-1] = make([]float64, k-1), a.sd[k]/math.Sqrt(unexplained)
-		for j := range k - 1 {
-			a.predictors[k-1][j] = (higher[j] + partial*higher[k-2-j]) / unexplained
-		}
+		lower := slices.Clone(higher)
+		acf.StepDown(lower)
+		a.predictors[k-1], a.sd[k-1] = lower[:k-1], a.sd[k]/math.Sqrt(unexplained)
 	}
 	return a, nil
 }
