@@ -106,6 +106,10 @@ func (p Problem) crossValidate(ctx context.Context, x linalg.View, lags []int, f
 	if err != nil {
 		return nil, 0, err
 	}
+	baseline, err := linalg.SumSquares(ctx, p.Y.Rows(lo, hi))
+	if err != nil {
+		return nil, 0, err
+	}
 	_, dim := x.Dims()
 	whole, most := total(blocks), max(1, (hi-lo)/3)
 	if p.Components > 0 {
@@ -119,7 +123,6 @@ func (p Problem) crossValidate(ctx context.Context, x linalg.View, lags []int, f
 		return err
 	})
 	count, components, least := len(lags), 1, math.Inf(1)
-	baseline := sumOfSquares(p.Y.Rows(lo, hi))
 	for i, byComponents := range slices.Backward(errors) {
 		// The best of many candidates looks good by chance, so each lag must earn its place.
 		handicap := 1 + lagHandicap*float64(len(lags)-i)/float64(hi-lo)
@@ -130,15 +133,6 @@ func (p Problem) crossValidate(ctx context.Context, x linalg.View, lags []int, f
 		}
 	}
 	return lags[:count], components, err
-}
-
-func sumOfSquares(y linalg.View) (sum float64) {
-	const together = 256
-	rows, _ := y.Dims()
-	for lo := 0; lo < rows; lo += together {
-		sum += lagcov.SquaredNorm(y.Rows(lo, min(rows, lo+together)).Matrix())
-	}
-	return sum
 }
 
 // improves reports whether a sum of squared errors beats the least so far by more than rounding.

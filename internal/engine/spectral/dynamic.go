@@ -107,9 +107,10 @@ func dynamicFPCA(ctx context.Context, in engine.Inputs, p DynamicParams) (*Dynam
 	if err != nil {
 		return nil, err
 	}
+	keep := linalg.Keep{Most: len(static), Share: p.VarianceExplained}
 	if r.Components == 0 {
 		// No static component explains more than its dynamic counterpart, which bounds the search.
-		r.Components = fewestReaching(static, p.VarianceExplained*x.Trace)
+		r.Components = keep.Count(static, x.Trace)
 	}
 	points := lagcov.IntegrationPoints(r.Reach(x.N), p.longestLag(x.N))
 	paths, err := r.decompose(engine.Part(ctx, 0.2, 0.8), density, points)
@@ -117,7 +118,7 @@ func dynamicFPCA(ctx context.Context, in engine.Inputs, p DynamicParams) (*Dynam
 		return nil, err
 	}
 	if p.Components == 0 {
-		r.Components = fewestReaching(r.Eigenvalues, p.VarianceExplained*x.Trace)
+		r.Components = keep.Count(r.Eigenvalues, x.Trace)
 	}
 	r.Eigenvalues = r.Eigenvalues[:r.Components]
 	r.VarianceExplained = floats.ScaleTo(make([]float64, r.Components), 1/x.Trace, r.Eigenvalues)
@@ -126,15 +127,6 @@ func dynamicFPCA(ctx context.Context, in engine.Inputs, p DynamicParams) (*Dynam
 		return nil, err
 	}
 	return r, r.project(ctx, in["x"].Values, x.Trace)
-}
-
-func fewestReaching(values []float64, total float64) int {
-	for k, v := range values {
-		if total -= v; total <= 0 {
-			return k + 1
-		}
-	}
-	return len(values)
 }
 
 // decompose integrates the leading eigenvalues over frequency, and returns their eigenvectors.
