@@ -32,6 +32,9 @@ func FromRows(rows [][]float64) Matrix {
 	return m
 }
 
+// Ones returns n ones.
+func Ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }
+
 // Missing returns n missing values.
 func Missing(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
 

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/require"
 	"github.com/loeve-fda/loeve/internal/engine/statespace"
 )
@@ -49,7 +50,7 @@ func (f form) regressors(data Data, waves []wave, n int) (rows [][]float64) {
 	if f.constant && !f.armax && f.d+f.seasonalD == 1 {
 		rows = append(rows, floats.Span(make([]float64, n), 0, float64(n-1)))
 	} else if f.constant {
-		rows = append(rows, slices.Repeat([]float64{1}, n))
+		rows = append(rows, array.Ones(n))
 	}
 	for _, w := range waves {
 		rows = append(rows, w.fill(make([]float64, n)))

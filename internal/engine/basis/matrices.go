@@ -50,7 +50,7 @@ func (b Basis) Evaluate(ctx context.Context, coefficients array.Matrix, points [
 // Constant returns the coefficients of the function 1.
 func (b Basis) Constant() []float64 {
 	if b.piecewise() {
-		return slices.Repeat([]float64{1}, b.Size)
+		return array.Ones(b.Size)
 	}
 	coefficients := make([]float64, b.Size)
 	coefficients[0] = 1 / b.Design(b.Domain[:1], 0).Runs.Data[0]

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
@@ -115,7 +116,7 @@ func TestChangepointFindsAShiftThatIsUndone(t *testing.T) {
 }
 
 func TestSeriesAreAnsweredAloneAndKeepTheirGaps(t *testing.T) {
-	step := append(slices.Repeat([]float64{1}, 60), slices.Repeat([]float64{4}, 60)...)
+	step := append(array.Ones(60), slices.Repeat([]float64{4}, 60)...)
 	step[5], step[60] = math.NaN(), math.NaN()
 	x := enginetest.Series(step, slices.Repeat([]float64{7}, 120), process.Draw(3, 120).Values.Col(0))
 	x.Time.Numbers = floats.Span(make([]float64, 120), 1900, 2019)

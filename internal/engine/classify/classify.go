@@ -10,7 +10,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
-	"github.com/loeve-fda/loeve/internal/engine/crossfit"
 	"github.com/loeve-fda/loeve/internal/engine/curveset"
 	"github.com/loeve-fda/loeve/internal/engine/folds"
 	"github.com/loeve-fda/loeve/internal/engine/fpca"
@@ -132,7 +131,7 @@ func fitModel(ctx context.Context, x *dataset.Dataset, classes curveset.Groups, 
 		m.Points, m.ClassOf = points.Matrix, classes.Of
 		return m, err
 	}
-	if m.Projection, err = fpca.Fit(ctx, points.Matrix, crossfit.Ones(points.Cols), fpca.Options{Components: *choice.Components}); err != nil {
+	if m.Projection, err = fpca.Fit(ctx, points.Matrix, array.Ones(points.Cols), fpca.Options{Components: *choice.Components}); err != nil {
 		return m, err
 	}
 	scores, err := m.Projection.Scores(ctx, points.Matrix)

@@ -60,7 +60,7 @@ func sizesUpTo(possible, given, step int) (sizes []int) {
 
 // discriminants fits principal components, and both discriminants on them, in each fold.
 func (v validation) discriminants(ctx context.Context, points array.Matrix) ([]family, error) {
-	sample, err := crossfit.Compact(ctx, points, crossfit.Ones(points.Cols))
+	sample, err := crossfit.Compact(ctx, points, array.Ones(points.Cols))
 	if err != nil {
 		return nil, err
 	}

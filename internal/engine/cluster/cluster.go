@@ -101,7 +101,7 @@ func counts(points array.Matrix, given int) (fewest, most int, err error) {
 // and if that loses no direction, however faint.
 func compacted(ctx context.Context, points curveset.Points) (*cloud, error) {
 	if points.Cols >= 2*points.Rows {
-		sample, err := crossfit.Compact(ctx, points.Matrix, crossfit.Ones(points.Cols))
+		sample, err := crossfit.Compact(ctx, points.Matrix, array.Ones(points.Cols))
 		if err != nil {
 			return nil, err
 		}

@@ -122,7 +122,7 @@ func (s *side) whitened(ctx context.Context, covariance array.Matrix, penalty fl
 		inverse.Set(j, j, 1/root)
 	}
 	err = c.ForwardRows(ctx, inverse)
-	return crossfit.Axes{Functions: inverse.Transpose(), Variances: crossfit.Ones(len(roots)), Sizes: make([]float64, len(roots))}, err
+	return crossfit.Axes{Functions: inverse.Transpose(), Variances: array.Ones(len(roots)), Sizes: make([]float64, len(roots))}, err
 }
 
 // functions turns singular vectors into weight functions of unit norm.

@@ -68,7 +68,7 @@ func (s *side) fitBasis(ctx context.Context, p Params) error {
 		err = errors.Join(err, gram.ForwardRows(ctx, m))
 		return m.Transpose()
 	}
-	s.Frame, s.Roughness, s.Weights = whiten(b.Functions(s.curves.Grid).Transpose()), whiten(whiten(b.Roughness(order))), crossfit.Ones(b.Size)
+	s.Frame, s.Roughness, s.Weights = whiten(b.Functions(s.curves.Grid).Transpose()), whiten(whiten(b.Roughness(order))), array.Ones(b.Size)
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ type Axes struct {
 
 // PrincipalAxes returns a model's eigenfunctions, whose size is their squared norm.
 func PrincipalAxes(m *fpca.Model) Axes {
-	return Axes{m.Eigenfunctions, m.Eigenvalues, Ones(m.Components()), m.TotalVariance}
+	return Axes{m.Eigenfunctions, m.Eigenvalues, array.Ones(m.Components()), m.TotalVariance}
 }
 
 // Axes returns the sample's axes for the moments of some of its rows. Without a roughness they are

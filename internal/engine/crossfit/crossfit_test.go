@@ -34,7 +34,7 @@ func TestTrainMatchesStartingOver(t *testing.T) {
 
 func TestCompactKeepsDistances(t *testing.T) {
 	x := curvetest.Walks(1, 6, 30).Values
-	sample, err := Compact(t.Context(), x, Ones(30))
+	sample, err := Compact(t.Context(), x, array.Ones(30))
 	if err != nil || sample.Values.Cols != 5 {
 		t.Fatalf("got %d coordinates and the error %v, want 5", sample.Values.Cols, err)
 	}

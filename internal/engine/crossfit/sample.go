@@ -2,7 +2,6 @@ package crossfit
 
 import (
 	"context"
-	"slices"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/fpca"
@@ -22,9 +21,6 @@ type Sample struct {
 	Roughness array.Matrix
 }
 
-// Ones returns the weights of orthonormal coordinates.
-func Ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }
-
 // Compact returns curves in at most as many coordinates as there are curves: their values, or else
 // all their principal scores. That changes no distance, so it tells a fold nothing of held-out curves.
 // It may return [fpca.ErrNoVariation].
@@ -37,7 +33,7 @@ func Compact(ctx context.Context, x array.Matrix, weights []float64) (Sample, er
 		return Sample{}, err
 	}
 	scores, err := model.Scores(ctx, x)
-	return Sample{Values: scores, Weights: Ones(scores.Cols), Frame: model.Eigenfunctions}, err
+	return Sample{Values: scores, Weights: array.Ones(scores.Cols), Frame: model.Eigenfunctions}, err
 }
 
 // OnGrid evaluates functions that are given in the sample's coordinates.

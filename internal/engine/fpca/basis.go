@@ -3,7 +3,6 @@ package fpca
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -92,7 +91,7 @@ func newFrame(ctx context.Context, b basis.Basis, grid []float64, rough bool, or
 }
 
 func solvePlain(ctx context.Context, y array.Matrix, p Params) (solution, error) {
-	m, err := Fit(ctx, y, slices.Repeat([]float64{1}, y.Cols), p.options())
+	m, err := Fit(ctx, y, array.Ones(y.Cols), p.options())
 	if err != nil {
 		return solution{}, err
 	}

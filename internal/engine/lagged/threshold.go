@@ -113,7 +113,7 @@ func (s frequencySearch) errors(ctx context.Context, x, y linalg.View) ([]float6
 		}
 		return s.judge(ctx, errors.Row(f)[w*len(s.thresholds):], terms, blocks[f])
 	})
-	return linalg.TMulVec(errors, lagcov.Repeat([]float64{1}, len(blocks)).Data), err
+	return linalg.TMulVec(errors, array.Ones(len(blocks))), err
 }
 
 // trainingCovariances returns, for each block, the mean of the covariances within the others.

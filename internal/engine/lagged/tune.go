@@ -165,7 +165,7 @@ func heldOutErrors(ctx context.Context, blocks []block, whole block, size, most 
 	}
 	all, changes := total(rotated), array.New(len(blocks), basis.Rows)
 	err = parallel.For(ctx, len(blocks), func(f int) error { return errorChanges(ctx, changes.Row(f), all, rotated[f]) })
-	errors := linalg.TMulVec(changes, slices.Repeat([]float64{1}, len(blocks)))
+	errors := linalg.TMulVec(changes, array.Ones(len(blocks)))
 	return floats.CumSum(errors, errors), err
 }
 

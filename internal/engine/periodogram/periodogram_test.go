@@ -3,12 +3,12 @@ package periodogram
 import (
 	"math"
 	"math/cmplx"
-	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
 	"github.com/loeve-fda/loeve/internal/engine/random"
@@ -49,7 +49,7 @@ func TestPeaksOfTwoWaves(t *testing.T) {
 func TestFollowsItsDefinition(t *testing.T) {
 	kernel := []float64{1. / 32, 4. / 32, 7. / 32, 8. / 32, 7. / 32, 4. / 32, 1. / 32} // spans 3 and 5
 	for _, n := range []int{7, 8, 50, 101} {
-		x, times, taper := noise(n), floats.Span(make([]float64, n), 0, float64(n-1)), slices.Repeat([]float64{1}, n)
+		x, times, taper := noise(n), floats.Span(make([]float64, n), 0, float64(n-1)), array.Ones(n)
 		intercept, slope := stat.LinearRegression(times, x, nil, false)
 		for j := range n / 4 {
 			taper[j] = (1 - math.Cos(math.Pi*(float64(j)+0.5)/float64(n/4))) / 2

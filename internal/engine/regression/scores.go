@@ -100,7 +100,7 @@ func (f *fitter) smoothAxes(ctx context.Context) (axes crossfit.Axes, s crossfit
 	if f.model.XMean, err = linalg.ColumnMeans(ctx, f.x); err != nil {
 		return axes, s, err
 	}
-	s.Weights = crossfit.Ones(s.Frame.Rows)
+	s.Weights = array.Ones(s.Frame.Rows)
 	if s.Values, err = crossfit.Scores(ctx, f.x, f.model.XMean, f.xWeights, s.Frame); err != nil {
 		return axes, s, err
 	}
@@ -158,6 +158,6 @@ func (f *fitter) describeSlopes(ctx context.Context, functions, covariance array
 		return err
 	}
 	floats.Mul(spread.Data, functions.Data)
-	f.out.StandardErrors = array.Matrix{Rows: 1, Cols: spread.Cols, Data: linalg.Sqrt(linalg.TMulVec(spread, crossfit.Ones(spread.Rows)))}
+	f.out.StandardErrors = array.Matrix{Rows: 1, Cols: spread.Cols, Data: linalg.Sqrt(linalg.TMulVec(spread, array.Ones(spread.Rows)))}
 	return nil
 }

@@ -167,7 +167,7 @@ func (f *fitter) penaltyOnScores(ctx context.Context, axes crossfit.Axes, sample
 		return f.choosePenalty(ctx, f.devianceByPenalty(ctx, axes, scores), lo, hi)
 	}
 	if f.p.Method == "ridge" {
-		sample = crossfit.Sample{Values: scores, Weights: crossfit.Ones(scores.Cols)}
+		sample = crossfit.Sample{Values: scores, Weights: array.Ones(scores.Cols)}
 	}
 	held, err := f.heldOutSquares(engine.Part(ctx, 0.1, 0.9), sample, 0)
 	if err != nil {

@@ -71,7 +71,7 @@ func (b varyingBasis) equations(ctx context.Context, s sums, axes crossfit.Axes)
 	if s.pointwise {
 		v.axes, err = b.axes(ctx, xx.Data)
 	} else if v.predictors, err = uncorrelated(ctx, xx); err == nil && axes.Variances == nil {
-		v.axes, err = b.axes(ctx, crossfit.Ones(len(b.weights)))
+		v.axes, err = b.axes(ctx, array.Ones(len(b.weights)))
 	}
 	if err != nil {
 		return v, err

@@ -30,7 +30,7 @@ func OnMesh(ctx context.Context, x *dataset.Dataset, m *mesh.Mesh, penalty []flo
 	if !slices.Contains(off, false) {
 		return nil, fault.Param("basis/mesh", "covers no point of the surfaces: give its nodes in the units of the axes")
 	}
-	p := &problem{space: surface, x: x, groups: groupRows(x, off), size: size, width: m.Width, constant: slices.Repeat([]float64{1}, size)}
+	p := &problem{space: surface, x: x, groups: groupRows(x, off), size: size, width: m.Width, constant: array.Ones(size)}
 	lo, hi := m.Bounds()
 	p.ranges = [][2]float64{penaltyRange(float64(len(points)), (hi[0]-lo[0])*(hi[1]-lo[1]), max(hi[0]-lo[0], hi[1]-lo[1]), 1,
 		surface.cross.Trace(), surface.roughness[0].Trace())}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/statespace"
 )
 
@@ -82,7 +83,7 @@ func (l layout) model(s settings) *statespace.Model {
 		set(state+1, variance, state, -damping*sin, damping*cos)
 	}
 	first := l.trendStates()
-	set(0, s[level], 0, slices.Repeat([]float64{1}, first)...)
+	set(0, s[level], 0, array.Ones(first)...)
 	if l.slope {
 		set(1, s[slope], 1, 1)
 	}
