@@ -59,6 +59,14 @@ func element(schema *openapi3.Schema) *openapi3.Schema {
 	return nil
 }
 
+// membersOf returns the properties of an object, or of the objects in a list.
+func membersOf(schema *openapi3.Schema) openapi3.Schemas {
+	if schema = spec.Unwrap(schema); schema.Items != nil {
+		return membersOf(schema.Items.Value)
+	}
+	return schema.Properties
+}
+
 // marks is what the spec says of an array.
 type marks struct {
 	axes []string

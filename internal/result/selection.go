@@ -19,15 +19,15 @@ type Selection struct {
 func Select(a *spec.Analysis, names []string) (s Selection, err error) {
 	top := slices.Collect(maps.Keys(a.Result.Properties))
 	var ofEach []string
-	if series := a.Result.Properties["series"]; series != nil {
-		ofEach = slices.Collect(maps.Keys(spec.Unwrap(spec.Unwrap(series.Value).Items.Value).Properties))
+	if series := a.Result.Properties[manySeries]; series != nil {
+		ofEach = slices.Collect(maps.Keys(membersOf(series.Value)))
 	}
 	for _, name := range names {
 		switch {
 		case slices.Contains(top, name):
 			s.top = append(s.top, name)
 		case slices.Contains(ofEach, name):
-			s.top, s.ofEach = append(s.top, "series"), append(s.ofEach, name, "id", "error")
+			s.top, s.ofEach = append(s.top, manySeries), append(s.ofEach, name, "id", "error")
 		default:
 			return s, fault.Unknown("#", "field", name, append(top, ofEach...))
 		}
@@ -35,7 +35,7 @@ func Select(a *spec.Analysis, names []string) (s Selection, err error) {
 			s.top = append(s.top, "omitted") // which says why, if it is absent
 		}
 	}
-	if slices.Contains(names, "series") {
+	if slices.Contains(names, manySeries) {
 		s.ofEach = nil
 	}
 	return s, nil
@@ -46,7 +46,7 @@ func (s Selection) Needs(name string) bool { return s.top == nil || slices.Conta
 
 // From narrows each series of a result, whose top-level fields were read by Needs. It changes res.
 func (s Selection) From(res tree.Object) tree.Object {
-	if node, _ := res.Get("series"); s.ofEach != nil && node != nil {
+	if node, _ := res.Get(manySeries); s.ofEach != nil && node != nil {
 		series := node.(tree.List)
 		for i := range series {
 			series[i] = slices.DeleteFunc(series[i].(tree.Object), func(f tree.Field) bool { return !slices.Contains(s.ofEach, f.Name) })

@@ -46,14 +46,6 @@ func isKeyFigure(name string, schema *openapi3.Schema) bool {
 	return members == nil
 }
 
-// membersOf returns the properties of an object, or of the objects in a list.
-func membersOf(schema *openapi3.Schema) openapi3.Schemas {
-	if schema = spec.Unwrap(schema); schema.Items != nil {
-		return membersOf(schema.Items.Value)
-	}
-	return schema.Properties
-}
-
 // SummaryNeeds returns the test of which top-level fields [Summarize] needs.
 func SummaryNeeds(a *spec.Analysis) func(topLevelName string) bool {
 	return func(name string) bool {
@@ -63,7 +55,7 @@ func SummaryNeeds(a *spec.Analysis) func(topLevelName string) bool {
 
 // Summarize returns a result's key figures. Of many series it takes the one with the given id, or else the first.
 func Summarize(a *spec.Analysis, res tree.Object, id string) (s Summary, err error) {
-	node, _ := res.Get("series")
+	node, _ := res.Get(manySeries)
 	series, _ := node.(tree.List)
 	for _, one := range series {
 		name, _ := tree.Find(one, "id")
@@ -74,9 +66,9 @@ func Summarize(a *spec.Analysis, res tree.Object, id string) (s Summary, err err
 		return s, fault.At("#", "is %s, and this result has no such series", fault.Quote(id))
 	}
 	if series != nil {
-		s.add("", series[max(chosen, 0)], a.Result.Properties["series"].Value)
+		s.add("", series[max(chosen, 0)], a.Result.Properties[manySeries].Value)
 	}
-	s.add("", slices.DeleteFunc(slices.Clone(res), func(f tree.Field) bool { return f.Name == "series" }), a.Result)
+	s.add("", slices.DeleteFunc(slices.Clone(res), func(f tree.Field) bool { return f.Name == manySeries }), a.Result)
 	return s, nil
 }
 
