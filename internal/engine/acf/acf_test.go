@@ -18,8 +18,8 @@ func job(params string, rows ...[]float64) enginetest.Job {
 
 func first(t *testing.T, j enginetest.Job) *Result {
 	t.Helper()
-	many, _ := enginetest.Run[engine.Many[Result]](t, j)
-	return many.Series[0].Fields
+	r, _ := enginetest.First[Result](t, j)
+	return r
 }
 
 func series(length int, at func(t int) float64) []float64 {
@@ -71,8 +71,7 @@ func TestProductsFollowTheirDefinitionOnBothPaths(t *testing.T) {
 }
 
 func TestALeadingSeriesPeaksAtANegativeLag(t *testing.T) {
-	noise := make([]float64, 203)
-	random.New(2, 0).FillNormal(noise)
+	noise := enginetest.Noise(2, 0, 203)
 	j := job(`{"lags": 5}`, noise[3:])
 	j.Inputs["y"] = enginetest.Series(noise[:200])
 	if r := first(t, j); floats.MaxIdx(r.CrossCorrelation)-5 != -3 || slices.Max(r.CrossCorrelation) < 0.95 {

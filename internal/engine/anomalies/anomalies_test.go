@@ -19,14 +19,12 @@ func job(params string, rows ...[]float64) enginetest.Job {
 
 func detected(t testing.TB, params string, x []float64) (*Result, *enginetest.Done) {
 	t.Helper()
-	results, done := enginetest.Run[engine.Timed[Result]](t, job(params, x))
-	return results.Series[0].Fields, done
+	return enginetest.First[Result](t, job(params, x))
 }
 
 // monthly returns a line, a season of amplitude 10 and standard normal noise.
 func monthly(seed, length int) []float64 {
-	x := make([]float64, length)
-	random.New(1, seed).FillNormal(x)
+	x := enginetest.Noise(1, seed, length)
 	for t := range x {
 		x[t] += 0.1*float64(t) + 10*math.Sin(math.Pi*float64(t)/6)
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/acf"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
 	"github.com/loeve-fda/loeve/internal/engine/statespace"
-	"github.com/loeve-fda/loeve/internal/engine/univariate"
 )
 
 type polynomial = statespace.Polynomial
@@ -51,12 +50,6 @@ func job(params string, x []float64, covariates ...[]float64) enginetest.Job {
 	return j
 }
 
-func run(t testing.TB, j enginetest.Job) (*Result, *enginetest.Done) {
-	t.Helper()
-	result, done := enginetest.Run[univariate.Result[Model, Result]](t, j)
-	return result.Series[0].Fields, done
-}
-
 func params(t testing.TB, text string) (p Params) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(text), &p); err != nil {
@@ -69,7 +62,7 @@ func params(t testing.TB, text string) (p Params) {
 func TestLikelihoodIsTheDensityOfTheDifferences(t *testing.T) {
 	a := statespace.Differences(1, 1, 12).Times([]float64{0.9, -0.6}, -1, 1).Times([]float64{0.4}, 1, 12)
 	x := simulated(1, 80, a, polynomial{1, 0.5}.Times([]float64{0.4}, -1, 12))
-	r, _ := run(t, job(`{"order": [2, 1, 1], "seasonal_order": [1, 1, 1], "period": 12}`, x))
+	r, _ := enginetest.First[Result](t, job(`{"order": [2, 1, 1], "seasonal_order": [1, 1, 1], "period": 12}`, x))
 	stationary := Model{Summary: r.Summary}
 	stationary.Order, stationary.SeasonalOrder = []int{2, 0, 1}, []int{1, 0, 1}
 	psi, w := stationary.Psi(3000), statespace.Differences(1, 1, 12).Apply(x)
@@ -88,7 +81,7 @@ func TestLikelihoodIsTheDensityOfTheDifferences(t *testing.T) {
 func TestConstantIsTheMeanOrTheIntercept(t *testing.T) {
 	x := mapped(simulated(2, 10000, polynomial{1, -0.5}, polynomial{1}), func(_ int, v float64) float64 { return v + 6 })
 	for form, want := range map[string]float64{"errors": 6, "armax": 3} {
-		r, _ := run(t, job(`{"order": [1, 0, 0], "covariate_form": "`+form+`"}`, x))
+		r, _ := enginetest.First[Result](t, job(`{"order": [1, 0, 0], "covariate_form": "`+form+`"}`, x))
 		enginetest.Close(t, form+" constant", []float64{*r.Coefficients.Constant}, []float64{want}, 0.04)
 		enginetest.Close(t, form+" standard error", r.StandardErrors.AR, []float64{math.Sqrt(0.75 / 10000)}, 0.02)
 	}
@@ -103,7 +96,7 @@ func TestStandardErrorsNearAUnitRoot(t *testing.T) {
 		3: {0.09458, 0.03849, 0.10234, 0.10231},
 		5: {0.09708, 0.03764, 0.10341, 0.10299},
 	} {
-		r, _ := run(t, job(`{"order": [2, 1, 2]}`, simulated(seed, 1000, polynomial{1, -0.97, 0.38}, polynomial{1, -0.53})))
+		r, _ := enginetest.First[Result](t, job(`{"order": [2, 1, 2]}`, simulated(seed, 1000, polynomial{1, -0.97, 0.38}, polynomial{1, -0.53})))
 		enginetest.Close(t, "standard errors", slices.Concat(r.StandardErrors.AR, r.StandardErrors.MA), want, 0.01)
 	}
 }
@@ -112,7 +105,7 @@ func TestSeasonalARMAXRecoversItsCoefficients(t *testing.T) {
 	a, z := polynomial{1, -0.5}.Times([]float64{0.6}, -1, 4), simulated(4, 3001, polynomial{1}, polynomial{1})
 	x, effect := simulated(3, 3000, a, polynomial{1, 0.3}), polynomial(z).Over(a, 3000)
 	floats.AddScaled(x, 2, effect)
-	r, _ := run(t, job(`{"order": [1, 0, 1], "seasonal_order": [1, 0, 0], "period": 4, "covariate_form": "armax"}`, x, z))
+	r, _ := enginetest.First[Result](t, job(`{"order": [1, 0, 1], "seasonal_order": [1, 0, 0], "period": 4, "covariate_form": "armax"}`, x, z))
 	c := r.Coefficients
 	enginetest.Close(t, "coefficients", slices.Concat(c.AR, c.SeasonalAR, c.MA, c.Covariates), []float64{0.5, 0.6, 0.3, 2}, 0.02)
 	next := *c.Constant + c.Covariates[0]*z[3000] + c.AR[0]*x[2999] + c.SeasonalAR[0]*(x[2996]-c.AR[0]*x[2995]) + c.MA[0]*r.Residuals[2999]
@@ -124,9 +117,9 @@ func TestResultsFollowUnitsAndOrigin(t *testing.T) {
 	gappy[20], gappy[41] = math.NaN(), math.NaN()
 	for _, x := range [][]float64{gappy, simulated(6, 72, polynomial{1, -0.6}, polynomial{1, 0.5})} {
 		floats.AddConst(20, x)
-		want, _ := run(t, job(`{"period": 12}`, x))
+		want, _ := enginetest.First[Result](t, job(`{"period": 12}`, x))
 		for _, change := range [][2]float64{{1e-6, 0}, {1e8, 0}, {1, 1e7}} {
-			got, _ := run(t, job(`{"period": 12}`, mapped(x, func(_ int, v float64) float64 { return change[0]*v + change[1] })))
+			got, _ := enginetest.First[Result](t, job(`{"period": 12}`, mapped(x, func(_ int, v float64) float64 { return change[0]*v + change[1] })))
 			if !slices.Equal(got.Order, want.Order) || !slices.Equal(got.SeasonalOrder, want.SeasonalOrder) {
 				t.Fatalf("%v: the orders %v %v became %v %v", change, want.Order, want.SeasonalOrder, got.Order, got.SeasonalOrder)
 			}
@@ -139,11 +132,11 @@ func TestResultsFollowUnitsAndOrigin(t *testing.T) {
 func TestBoxCoxKeepsLimitsPositiveInAnyUnits(t *testing.T) {
 	x := mapped(simulated(7, 100, polynomial{1, -0.7}, polynomial{1}), func(_ int, v float64) float64 { return 20 * math.Exp(v) })
 	for _, power := range []string{"0", "2", "-0.1", `"auto"`} {
-		want, _ := run(t, job(`{"order": [1, 0, 0], "box_cox": `+power+`}`, x))
+		want, _ := enginetest.First[Result](t, job(`{"order": [1, 0, 0], "box_cox": `+power+`}`, x))
 		if floats.Min(want.Lower) < 0 {
 			t.Errorf("power %s: lower = %v", power, want.Lower)
 		}
-		got, _ := run(t, job(`{"order": [1, 0, 0], "box_cox": `+power+`}`, floats.ScaleTo(make([]float64, len(x)), 1e-8, x)))
+		got, _ := enginetest.First[Result](t, job(`{"order": [1, 0, 0], "box_cox": `+power+`}`, floats.ScaleTo(make([]float64, len(x)), 1e-8, x)))
 		floats.Scale(1e8, got.Upper)
 		enginetest.Close(t, "upper at power "+power, got.Upper, want.Upper, 1e-5)
 	}
@@ -162,7 +155,7 @@ func TestExactSeriesAreContinued(t *testing.T) {
 		whole := mapped(make([]float64, 27), func(t int, _ float64) float64 { return tc.value(t) })
 		x := slices.Clone(whole[:24])
 		x[0], x[9], x[23] = math.NaN(), math.NaN(), math.NaN()
-		r, done := run(t, job(`{"order": [2, 0, 2], "period": 4, "horizon": 3}`, x))
+		r, done := enginetest.First[Result](t, job(`{"order": [2, 0, 2], "period": 4, "horizon": 3}`, x))
 		enginetest.Close(t, name, slices.Concat(r.Fitted, r.Lower), whole, 1e-13)
 		if [2]int{r.Order[1], r.SeasonalOrder[1]} != tc.differences || !done.Warned("exact_series") || r.LjungBox != nil || !math.IsNaN(r.AIC) {
 			t.Errorf("%s: %+v, %v", name, r.Summary, done.Warnings)
@@ -177,7 +170,7 @@ func TestGapsKeepTheirPlace(t *testing.T) {
 		step := x[i+1] - x[i-1]
 		x[i], squares = math.NaN(), squares+step*step
 	}
-	r, _ := run(t, job(`{"order": [0, 1, 0]}`, x))
+	r, _ := enginetest.First[Result](t, job(`{"order": [0, 1, 0]}`, x))
 	enginetest.Close(t, "variance", []float64{r.NoiseVariance}, []float64{squares / 200}, 1e-12)
 	if r.Observations != 100 || array.CountMissing(r.Residuals) != 101 || array.CountMissing(r.Fitted) != 1 {
 		t.Errorf("%d observations, residuals %v", r.Observations, r.Residuals)
@@ -189,7 +182,7 @@ func TestSeasonThatIsNeverObservedHasNoForecast(t *testing.T) {
 	for i := 3; i < len(x); i += 12 {
 		x[i] = math.NaN()
 	}
-	r, done := run(t, job(`{"order": [0, 1, 1], "seasonal_order": [0, 1, 1], "period": 12, "horizon": 12}`, x))
+	r, done := enginetest.First[Result](t, job(`{"order": [0, 1, 1], "seasonal_order": [0, 1, 1], "period": 12, "horizon": 12}`, x))
 	if array.CountMissing(r.Forecast) != 1 || !math.IsNaN(r.Forecast[3]) || !done.Warned("unbounded_forecast") {
 		t.Errorf("forecast %v, warnings %v", r.Forecast, done.Warnings)
 	}
@@ -209,7 +202,7 @@ func TestLongAndSeveralPeriodsUseFourierTerms(t *testing.T) {
 		truth := mapped(make([]float64, tc.n+100), func(t int, _ float64) float64 { return 50 + tc.season(2*math.Pi*float64(t)) })
 		x := simulated(10, tc.n, polynomial{1, -0.5}, polynomial{1})
 		floats.Add(x, truth[:tc.n])
-		r, done := run(t, job(tc.params, x))
+		r, done := enginetest.First[Result](t, job(tc.params, x))
 		if !slices.Equal(r.Fourier, tc.want) || done.Memory > 50e6 {
 			t.Errorf("%s: the seasons are %v, and the memory %g", tc.params, r.Fourier, done.Memory)
 		}
@@ -218,11 +211,11 @@ func TestLongAndSeveralPeriodsUseFourierTerms(t *testing.T) {
 }
 
 func TestCandidatesAreHeadedByTheChosenModel(t *testing.T) {
-	r, _ := run(t, job(`{"period": 12}`, airline(11, 144)))
+	r, _ := enginetest.First[Result](t, job(`{"period": 12}`, airline(11, 144)))
 	if first := r.Candidates[0]; first.AICc != r.AICc || !slices.Equal(first.Order, r.Order) || !r.Converged {
 		t.Errorf("chose %+v, but the first candidate is %+v", r.Summary, first)
 	}
-	truth, _ := run(t, job(`{"period": 12, "order": [0, 1, 1], "seasonal_order": [0, 1, 1]}`, airline(11, 144)))
+	truth, _ := enginetest.First[Result](t, job(`{"period": 12, "order": [0, 1, 1], "seasonal_order": [0, 1, 1]}`, airline(11, 144)))
 	if r.AICc > truth.AICc+0.01 {
 		t.Errorf("AICc is %v, and that of the true orders %v", r.AICc, truth.AICc)
 	}
@@ -242,13 +235,13 @@ func TestStepsBetweenCoefficientsAndPartialsUndoEachOther(t *testing.T) {
 func BenchmarkAutomatic(b *testing.B) {
 	j := job(`{"period": 12}`, airline(1, 144))
 	for b.Loop() {
-		run(b, j)
+		enginetest.First[Result](b, j)
 	}
 }
 
 func BenchmarkLong(b *testing.B) {
 	j := job(`{"order": [2, 1, 2]}`, simulated(1, 100_000, polynomial{1, -0.5, 0.3}.Times([]float64{1}, -1, 1), polynomial{1, 0.4, 0.2}))
 	for b.Loop() {
-		run(b, j)
+		enginetest.First[Result](b, j)
 	}
 }

@@ -18,7 +18,7 @@ func TestModelGoesOnWithoutFittingAgain(t *testing.T) {
 	x, z := simulated(1, 64, polynomial{1, -0.6}, polynomial{1}), simulated(2, 66, polynomial{1}, polynomial{1})
 	first := job(`{"order": [1, 0, 0], "horizon": 2}`, x[:60], z[:62])
 	first.Inputs["x"].Time.Numbers = mapped(x[:60], func(t int, _ float64) float64 { return float64(1960 + t) })
-	fitted, done := run(t, first)
+	fitted, done := enginetest.First[Result](t, first)
 
 	later := enginetest.Job{Analysis: Analysis, Model: done, Inputs: engine.Inputs{"new_x": enginetest.Series(x[60:]), "covariates": enginetest.Series(z[60:])}}
 	result, _ := enginetest.Run[univariate.Result[Model, Result]](t, later)
@@ -29,7 +29,7 @@ func TestModelGoesOnWithoutFittingAgain(t *testing.T) {
 	enginetest.Close(t, "forecast_time", result.ForecastTime.Numbers, []float64{2024, 2025}, 0)
 
 	first.Inputs["new_x"], first.Inputs["covariates"] = later.Inputs["new_x"], enginetest.Series(z)
-	atOnce, _ := run(t, first)
+	atOnce, _ := enginetest.First[Result](t, first)
 	enginetest.Close(t, "limits with new_x in the fitting job", atOnce.Upper, got.Upper, 0)
 
 	later.Inputs["new_x"].Time.Numbers = []float64{2019, 2020, 2021, 2022}
@@ -81,14 +81,14 @@ func TestRefusals(t *testing.T) {
 func TestSearchDropsTheConstantThatCovariatesHold(t *testing.T) {
 	x := simulated(5, 60, polynomial{1}, polynomial{1})
 	odd := mapped(x, func(t int, _ float64) float64 { return float64(t % 2) })
-	if r, _ := run(t, job(`{}`, x, odd, mapped(odd, func(_ int, v float64) float64 { return 1 - v }))); r.Constant {
+	if r, _ := enginetest.First[Result](t, job(`{}`, x, odd, mapped(odd, func(_ int, v float64) float64 { return 1 - v }))); r.Constant {
 		t.Error("the model has a constant beside a full set of dummies")
 	}
 }
 
 func TestFitThatDoesNotConvergeSaysSo(t *testing.T) {
 	wave := mapped(make([]float64, 60), func(t int, _ float64) float64 { return math.Sin(0.7 * float64(t)) })
-	if r, done := run(t, job(`{"order": [2, 0, 0]}`, wave)); r.Converged || !done.Warned("not_converged") {
+	if r, done := enginetest.First[Result](t, job(`{"order": [2, 0, 0]}`, wave)); r.Converged || !done.Warned("not_converged") {
 		t.Errorf("a sine has no stationary maximum, but converged is %v and the warnings are %v", r.Converged, done.Warnings)
 	}
 }

@@ -80,7 +80,7 @@ func TestUnitsModelsAndCores(t *testing.T) {
 	for _, units := range curvetest.Changes {
 		got, _ := enginetest.Run[Result](t, job(units.Apply(x), params))
 		enginetest.Close(t, "silhouettes", got.Silhouettes, want.Silhouettes, 1e-8)
-		enginetest.Close(t, "centers", got.Centers.Data, curvetest.Scaled(units.Value/units.Time, want.Centers.Data), 1e-8)
+		enginetest.Close(t, "centers", got.Centers.Data, enginetest.Scaled(units.Value/units.Time, want.Centers.Data), 1e-8)
 	}
 	curvetest.SameOnAnyCores(t, job(x, params))
 	curvetest.SameFromModel(t, job(x, params), "predictions", "centers")

@@ -98,7 +98,7 @@ func TestUnitsAndCores(t *testing.T) {
 		want, _ := enginetest.Run[Result](t, job(x, y, params))
 		got, _ := enginetest.Run[Result](t, job(curvetest.Changes[0].Apply(x), curvetest.Changes[1].Apply(y), params))
 		enginetest.Close(t, params+" held-out", got.CVCorrelations, want.CVCorrelations, 1e-7)
-		enginetest.Close(t, params+" weights", got.XWeights.Data, curvetest.Scaled(1/math.Sqrt(curvetest.Changes[0].Time), want.XWeights.Data), 1e-5)
+		enginetest.Close(t, params+" weights", got.XWeights.Data, enginetest.Scaled(1/math.Sqrt(curvetest.Changes[0].Time), want.XWeights.Data), 1e-5)
 		curvetest.SameOnAnyCores(t, job(x, y, params))
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
-	"github.com/loeve-fda/loeve/internal/engine/random"
 )
 
 func job(params string, x []float64) enginetest.Job {
@@ -20,8 +19,8 @@ func job(params string, x []float64) enginetest.Job {
 
 func decomposed(t *testing.T, params string, x []float64) *Result {
 	t.Helper()
-	results, _ := enginetest.Run[engine.Timed[Result]](t, job(params, x))
-	return results.Series[0].Fields
+	r, _ := enginetest.First[Result](t, job(params, x))
+	return r
 }
 
 func sample(length int) []float64 {
@@ -110,8 +109,7 @@ func TestAGapKeepsItsPlace(t *testing.T) {
 // Long gaps, at the ends too, and a phase that is never seen must leave the parts within the noise.
 func TestSTLBridgesLongGaps(t *testing.T) {
 	for seed := range int64(20) {
-		x := make([]float64, 400)
-		random.New(seed, 0).FillNormal(x)
+		x := enginetest.Noise(seed, 0, 400)
 		for t := range x {
 			if t < 30 || t > 100 && t < 250 || t > 385 || t%12 == 5 {
 				x[t] = math.NaN()

@@ -6,7 +6,10 @@ import (
 	"runtime"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/loeve-fda/loeve/internal/dataset"
+	"github.com/loeve-fda/loeve/internal/engine/random"
 	"github.com/loeve-fda/loeve/internal/format/wire"
 )
 
@@ -24,4 +27,16 @@ func Data(t testing.TB, name string) *dataset.Dataset {
 		t.Fatalf("%s: %v", name, err)
 	}
 	return d
+}
+
+// Noise returns n standard normal draws from one stream of a seed.
+func Noise(seed int64, stream, n int) []float64 {
+	draws := make([]float64, n)
+	random.New(seed, stream).FillNormal(draws)
+	return draws
+}
+
+// Scaled returns a copy of the values, times a factor.
+func Scaled(factor float64, values []float64) []float64 {
+	return floats.ScaleTo(make([]float64, len(values)), factor, values)
 }

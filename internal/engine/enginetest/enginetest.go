@@ -104,6 +104,21 @@ func Run[R any](t testing.TB, j Job) (R, *Done) {
 	return result, done
 }
 
+// First is [Run] for an analysis of many series, and returns the answer for the first of them.
+func First[R any](t testing.TB, j Job) (*R, *Done) {
+	t.Helper()
+	many, done := Run[engine.Many[R]](t, j)
+	return many.Series[0].Fields, done
+}
+
+// Must returns the value of a call that cannot fail in a test.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
 // Refused runs a job that must be refused with a fault that has all the words, in its pointer or detail.
 func Refused(t testing.TB, j Job, words ...string) {
 	t.Helper()

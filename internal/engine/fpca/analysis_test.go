@@ -11,6 +11,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/curveset/curvetest"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 )
@@ -23,20 +24,6 @@ func analyse(t *testing.T, x *dataset.Dataset, params string) Result {
 	t.Helper()
 	r, _ := enginetest.Run[Result](t, job(x, params))
 	return r
-}
-
-// changed returns x with each time and value mapped linearly.
-func changed(x *dataset.Dataset, timeUnit, timeOrigin, unit, origin float64) *dataset.Dataset {
-	y := &dataset.Dataset{Kind: x.Kind, Grid: slices.Clone(x.Grid), Values: x.Values.Clone()}
-	floats.Scale(timeUnit, y.Grid)
-	floats.AddConst(timeOrigin, y.Grid)
-	floats.Scale(unit, y.Values.Data)
-	floats.AddConst(origin, y.Values.Data)
-	return y
-}
-
-func times(factor float64, values []float64) []float64 {
-	return floats.ScaleTo(make([]float64, len(values)), factor, values)
 }
 
 // Flat curves at 1, 2 and 3 on a grid of length 24, where Simpson's weights would be negative.
@@ -70,8 +57,8 @@ func TestResultsFollowUnitsAndOrigins(t *testing.T) {
 	for _, params := range everyDenseMethod {
 		want := analyse(t, x, params)
 		for _, c := range [][4]float64{{1, 2460000, 1, 1e6}, {1, 1.7e9, 1e-8, 0}, {1e8, 0, 1e8, 0}, {1e-8, 0, 1, 0}} {
-			got, what := analyse(t, changed(x, c[0], c[1], c[2], c[3]), params), fmt.Sprint(params, c)
-			enginetest.Close(t, what+" eigenvalues", got.Eigenvalues, times(c[0]*c[2]*c[2], want.Eigenvalues), 1e-6)
+			got, what := analyse(t, curvetest.Units{Time: c[0], Origin: c[1], Value: c[2], Level: c[3]}.Apply(x), params), fmt.Sprint(params, c)
+			enginetest.Close(t, what+" eigenvalues", got.Eigenvalues, enginetest.Scaled(c[0]*c[2]*c[2], want.Eigenvalues), 1e-6)
 			enginetest.Close(t, what+" scores", got.StandardizedScores.Data, want.StandardizedScores.Data, 1e-6)
 		}
 	}
@@ -111,15 +98,15 @@ func TestAStoredModelScoresAsTheFitDid(t *testing.T) {
 func TestJointVariablesWeighEqually(t *testing.T) {
 	x := walks(5, 15, 20, 1, 1)
 	alone := analyse(t, x, `{"components": 3}`)
-	both := engine.Inputs{"x": x, "x2": changed(x, 1, 0, 3, 100)}
+	both := engine.Inputs{"x": x, "x2": curvetest.Units{Time: 1, Origin: 0, Value: 3, Level: 100}.Apply(x)}
 	r, _ := enginetest.Run[Result](t, enginetest.Job{Analysis: Analysis, Inputs: both, Params: `{"components": 3}`})
 	enginetest.Close(t, "weights", r.Weights, []float64{1 / alone.TotalVariance, 1 / (9 * alone.TotalVariance)}, 1e-12)
-	enginetest.Close(t, "eigenvalues", r.Eigenvalues, times(2, alone.VarianceExplained), 1e-12)
+	enginetest.Close(t, "eigenvalues", r.Eigenvalues, enginetest.Scaled(2, alone.VarianceExplained), 1e-12)
 	enginetest.Close(t, "scores", r.StandardizedScores.Data, alone.StandardizedScores.Data, 1e-11)
 	enginetest.Close(t, "fitted", r.Variables[0].Fitted.Data, alone.Fitted.Data, 1e-11)
 
 	r, _ = enginetest.Run[Result](t, enginetest.Job{Analysis: Analysis, Inputs: both, Params: `{"components": 3, "weights": [1, 2]}`})
-	enginetest.Close(t, "eigenvalues under given weights", r.Eigenvalues, times(19, alone.Eigenvalues), 1e-12)
+	enginetest.Close(t, "eigenvalues under given weights", r.Eigenvalues, enginetest.Scaled(19, alone.Eigenvalues), 1e-12)
 }
 
 // Surfaces that are constant along an axis of length 4 are curves with four times the variance.
@@ -130,8 +117,8 @@ func TestSurfacesIntegrateOverBothAxes(t *testing.T) {
 		copy(surfaces.Values.Row(i), slices.Repeat(x.Values.Row(i), 3))
 	}
 	want, got := analyse(t, x, `{}`), analyse(t, surfaces, `{}`)
-	enginetest.Close(t, "eigenvalues", got.Eigenvalues, times(4, want.Eigenvalues), 1e-12)
-	enginetest.Close(t, "scores", got.Scores.Data, times(2, want.Scores.Data), 1e-11)
+	enginetest.Close(t, "eigenvalues", got.Eigenvalues, enginetest.Scaled(4, want.Eigenvalues), 1e-12)
+	enginetest.Close(t, "scores", got.Scores.Data, enginetest.Scaled(2, want.Scores.Data), 1e-11)
 }
 
 func TestPenaltyRunsFromTheBasisFitToStraightLines(t *testing.T) {
@@ -199,7 +186,7 @@ func TestRefusals(t *testing.T) {
 		{engine.Inputs{"x": x, "x2": same}, `{}`, []string{"x2", "no variation"}},
 		{engine.Inputs{"x": enginetest.Curves(grid, grid)}, `{}`, []string{"at least 2"}},
 		{engine.Inputs{"x": x}, `{"components": 6}`, []string{"components", "5 at most"}},
-		{engine.Inputs{"x": enginetest.Curves(grid, grid, times(2, grid), times(5, grid))}, `{"components": 2}`, []string{"components", "rank of the sample is 1"}},
+		{engine.Inputs{"x": enginetest.Curves(grid, grid, enginetest.Scaled(2, grid), enginetest.Scaled(5, grid))}, `{"components": 2}`, []string{"components", "rank of the sample is 1"}},
 		{engine.Inputs{"x": x}, `{"components": 2, "variance_explained": 0.5}`, []string{"variance_explained"}},
 		{engine.Inputs{"x": x}, `{"basis": {"size": 15}}`, []string{"basis/size"}},
 		{engine.Inputs{"x": x}, `{"grid": 20}`, []string{"grid", "not used"}},

@@ -62,25 +62,18 @@ func TestRoutesAgree(t *testing.T) {
 		x := walks(2, shape[0], shape[1], 1, 1)
 		weights := linalg.Trapezoid(x.Grid)
 		for _, opt := range []Options{{}, {Components: 3}, {Explained: 0.9}} {
-			m := must(Fit(t.Context(), x.Values, weights, opt))
-			other := must(FromCovariance(t.Context(), must(linalg.Covariance(t.Context(), x.Values, m.Mean)), m.Mean, weights, shape[0], opt))
+			m := enginetest.Must(Fit(t.Context(), x.Values, weights, opt))
+			other := enginetest.Must(FromCovariance(t.Context(), enginetest.Must(linalg.Covariance(t.Context(), x.Values, m.Mean)), m.Mean, weights, shape[0], opt))
 			enginetest.Close(t, "eigenvalues", m.Eigenvalues, other.Eigenvalues, 1e-13)
 			enginetest.Close(t, "eigenfunctions", m.Eigenfunctions.Data, other.Eigenfunctions.Data, 1e-10)
 			if share := floats.Sum(m.Eigenvalues) / m.TotalVariance; opt.Explained > 0 && (share < 0.9 || share-m.Eigenvalues[m.Components()-1]/m.TotalVariance >= 0.9) {
 				t.Errorf("%v: %d components explain %g, which is not the first share past 0.9", shape, m.Components(), share)
 			}
 			if opt == (Options{}) {
-				enginetest.Close(t, "rebuilt curves", must(m.Reconstruct(t.Context(), must(m.Scores(t.Context(), x.Values)))).Data, x.Values.Data, 1e-12)
+				enginetest.Close(t, "rebuilt curves", enginetest.Must(m.Reconstruct(t.Context(), enginetest.Must(m.Scores(t.Context(), x.Values)))).Data, x.Values.Data, 1e-12)
 			}
 		}
 	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 func BenchmarkAnalysis(b *testing.B) {

@@ -11,13 +11,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func draw(seed int64, n, points int) *dataset.Dataset {
 	return lagtest.Process{Points: points, Rank: points, Memory: 0.6}.Draw(seed, n)
 }
@@ -38,8 +31,8 @@ func TestCovariancesMatchTheDefinition(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			xs, ys := draw(1, tc.n, tc.p), draw(2, tc.n, tc.q)
-			x, y := must(FromCurves(t.Context(), "x", xs)), must(FromCurves(t.Context(), "y", ys))
-			operators := must(Covariances(t.Context(), y, x, tc.lags))
+			x, y := enginetest.Must(FromCurves(t.Context(), "x", xs)), enginetest.Must(FromCurves(t.Context(), "y", ys))
+			operators := enginetest.Must(Covariances(t.Context(), y, x, tc.lags))
 			got, want := array.NewStack(len(tc.lags), tc.q, tc.p), array.NewStack(len(tc.lags), tc.q, tc.p)
 			centred := linalg.Of(xs.Values).Centered(x.Mean).Matrix()
 			for k, h := range tc.lags {
@@ -69,8 +62,8 @@ func TestStackedProductsMatchTheDefinition(t *testing.T) {
 			}
 			rows = append(rows, row)
 		}
-		got := must(StackedProducts(t.Context(), linalg.Of(x), lags, back, x.Rows-ahead))
-		enginetest.Close(t, "products", got.Data, must(linalg.Gram(t.Context(), array.FromRows(rows))).Data, 1e-13)
+		got := enginetest.Must(StackedProducts(t.Context(), linalg.Of(x), lags, back, x.Rows-ahead))
+		enginetest.Close(t, "products", got.Data, enginetest.Must(linalg.Gram(t.Context(), array.FromRows(rows))).Data, 1e-13)
 	}
 }
 
@@ -89,14 +82,14 @@ func TestWindowWeights(t *testing.T) {
 }
 
 func TestDensityAtZeroIsTheLongRunCovariance(t *testing.T) {
-	x, y := must(FromCurves(t.Context(), "x", draw(4, 80, 6))), must(FromCurves(t.Context(), "y", draw(5, 80, 4)))
+	x, y := enginetest.Must(FromCurves(t.Context(), "x", draw(4, 80, 6))), enginetest.Must(FromCurves(t.Context(), "y", draw(5, 80, 4)))
 	for _, response := range []*Series{x, y} {
 		window := Window{Parzen, 14.5}
-		want := must(LongRun(t.Context(), response, x, window))
+		want := enginetest.Must(LongRun(t.Context(), response, x, window))
 		err := Sweep(t.Context(), []float64{0}, func(_ *linalg.Solver, _ int, at []linalg.Complex) error {
 			enginetest.Close(t, "2πF(0)", lagtest.Times(2*math.Pi, at[0].Re.Data), want.Data, 1e-13)
 			return nil
-		}, must(Density(t.Context(), response, x, window)))
+		}, enginetest.Must(Density(t.Context(), response, x, window)))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -105,11 +98,11 @@ func TestDensityAtZeroIsTheLongRunCovariance(t *testing.T) {
 
 func TestBandwidthsGrowWithMemoryAndIgnoreUnits(t *testing.T) {
 	bandwidths := func(x *dataset.Dataset) (all []float64) {
-		s := must(FromCurves(t.Context(), "x", x))
+		s := enginetest.Must(FromCurves(t.Context(), "x", x))
 		for _, shape := range []string{Bartlett, Parzen, FlatTop} {
-			all = append(all, must(Window{Shape: shape}.ForLongRun(t.Context(), s)).Bandwidth)
+			all = append(all, enginetest.Must(Window{Shape: shape}.ForLongRun(t.Context(), s)).Bandwidth)
 		}
-		return append(all, must(Window{Shape: Bartlett}.ForSpectrum(t.Context(), s)).Bandwidth)
+		return append(all, enginetest.Must(Window{Shape: Bartlett}.ForSpectrum(t.Context(), s)).Bandwidth)
 	}
 	long := lagtest.Process{Points: 9, Rank: 5, Memory: 0.8}.Draw(1, 500)
 	wide, narrow := bandwidths(long), bandwidths(lagtest.Process{Points: 9, Rank: 5}.Draw(1, 500))

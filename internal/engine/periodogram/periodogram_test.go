@@ -11,7 +11,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
-	"github.com/loeve-fda/loeve/internal/engine/random"
 )
 
 func job(params string, x []float64) enginetest.Job {
@@ -20,15 +19,11 @@ func job(params string, x []float64) enginetest.Job {
 
 func estimated(t *testing.T, params string, x []float64) *Result {
 	t.Helper()
-	many, _ := enginetest.Run[engine.Many[Result]](t, job(params, x))
-	return many.Series[0].Fields
+	r, _ := enginetest.First[Result](t, job(params, x))
+	return r
 }
 
-func noise(length int) []float64 {
-	x := make([]float64, length)
-	random.New(1, length).FillNormal(x)
-	return x
-}
+func noise(length int) []float64 { return enginetest.Noise(1, length, length) }
 
 // A wave of amplitude A at a Fourier frequency has the power A² T / 8π.
 func TestPeaksOfTwoWaves(t *testing.T) {

@@ -40,7 +40,7 @@ func TestElasticRecoversCentredWarps(t *testing.T) {
 	x, warps := warped()
 	r, _ := enginetest.Run[Result](t, job("", x))
 	enginetest.Close(t, "warps", r.Warps.Data, warps.Values.Data, 0.01)
-	enginetest.Close(t, "mean warp", curvetest.Scaled(0.2, linalg.TMulVec(r.Warps, []float64{1, 1, 1, 1, 1})), x.Grid, 1e-12)
+	enginetest.Close(t, "mean warp", enginetest.Scaled(0.2, linalg.TMulVec(r.Warps, []float64{1, 1, 1, 1, 1})), x.Grid, 1e-12)
 	if !r.Converged || r.Shifts != nil || r.Variance.Amplitude > 0.002*r.Variance.Total {
 		t.Errorf("converged = %v, shifts = %v, variance = %+v, want all variance to be phase", r.Converged, r.Shifts, r.Variance)
 	}
@@ -110,7 +110,7 @@ func TestUnitsModelsAndCores(t *testing.T) {
 		for _, units := range curvetest.Changes {
 			got, _ := enginetest.Run[Result](t, job(params, units.Apply(x)))
 			floats.AddConst(-units.Origin, got.Warps.Data)
-			enginetest.Close(t, params+" warps", got.Warps.Data, curvetest.Scaled(units.Time, want.Warps.Data), 1e-5)
+			enginetest.Close(t, params+" warps", got.Warps.Data, enginetest.Scaled(units.Time, want.Warps.Data), 1e-5)
 		}
 		curvetest.SameOnAnyCores(t, job(params, x))
 		curvetest.SameFromModel(t, job(params, x, engine.Inputs{"new_x": x.Pick([]int{1})}), "new_warps", "new_aligned")

@@ -150,7 +150,7 @@ func TestSmoothCoefficientsOfScalarsSolveTheirNormalEquations(t *testing.T) {
 		}
 		pull := linalg.TMulVec(residuals, s.x.Values.Row(k))
 		floats.Mul(pull, linalg.Trapezoid(r.Grid))
-		enginetest.Close(t, "gradient", linalg.MulVec(functions, pull), curvetest.Scaled((n-1)*penalty, linalg.MulVec(r.Basis.Roughness(2), theta.RawVector().Data)), 1e-8)
+		enginetest.Close(t, "gradient", linalg.MulVec(functions, pull), enginetest.Scaled((n-1)*penalty, linalg.MulVec(r.Basis.Roughness(2), theta.RawVector().Data)), 1e-8)
 	}
 }
 

@@ -40,12 +40,6 @@ func job(params string, x []float64, covariates ...[]float64) enginetest.Job {
 	return j
 }
 
-func run(t testing.TB, j enginetest.Job) (*Result, *enginetest.Done) {
-	t.Helper()
-	result, done := enginetest.Run[univariate.Result[Model, Result]](t, j)
-	return result.Series[0].Fields, done
-}
-
 // The fit uses the reduced form and the result the states, so their likelihoods must move together.
 func TestReducedFormHasTheDiffuseLikelihood(t *testing.T) {
 	for _, l := range []layout{quarterly, {false, true, "none", 1}, {true, true, "trigonometric", 6}, {false, false, "trigonometric", 5}} {
@@ -72,7 +66,7 @@ func TestReducedFormHasTheDiffuseLikelihood(t *testing.T) {
 // A level that never moves, beside a step, is the comparison of two means.
 func TestFixedLevelIsLeastSquares(t *testing.T) {
 	x, step := []float64{1, 2, 6, 10, 14}, []float64{5, 5, 5, 6, 6, 6}
-	r, _ := run(t, job(`{"trend": "level", "variances": {"level": 0}}`, x, step))
+	r, _ := enginetest.First[Result](t, job(`{"trend": "level", "variances": {"level": 0}}`, x, step))
 	const variance = (14 + 8) / 3.0
 	c, e := r.Components, r.ComponentStandardErrors
 	enginetest.Close(t, "estimates", []float64{*r.Variances.Irregular, r.Coefficients.Covariates[0], c.Level[0], r.Forecast[0]}, []float64{variance, 9, -42, 12}, 1e-4)
@@ -86,7 +80,7 @@ func TestFixedLevelIsLeastSquares(t *testing.T) {
 func TestPartsAddUpAndFollowUnits(t *testing.T) {
 	x, z := simulated(3, 80, quarterly), simulated(4, 84, quarterly)
 	x[9] = math.NaN()
-	want, _ := run(t, job(`{"period": 4}`, x, z))
+	want, _ := enginetest.First[Result](t, job(`{"period": 4}`, x, z))
 	sum := slices.Clone(want.Components.Irregular)
 	for _, part := range [][]float64{want.Components.Level, want.Components.Seasonal, want.Components.Regression} {
 		floats.Add(sum, part)
@@ -96,7 +90,7 @@ func TestPartsAddUpAndFollowUnits(t *testing.T) {
 	for _, unit := range []float64{1e-8, 1e8} {
 		moved := floats.ScaleTo(make([]float64, len(x)), unit, x)
 		floats.AddConst(1e6*unit, moved)
-		got, _ := run(t, job(`{"period": 4}`, moved, floats.ScaleTo(make([]float64, len(z)), 1/unit, z)))
+		got, _ := enginetest.First[Result](t, job(`{"period": 4}`, moved, floats.ScaleTo(make([]float64, len(z)), 1/unit, z)))
 		floats.Scale(1/unit, got.Upper)
 		floats.AddConst(-1e6, got.Upper)
 		enginetest.Close(t, "upper", got.Upper, want.Upper, 1e-4)
@@ -126,8 +120,8 @@ func TestLongLineInNoise(t *testing.T) {
 	for i := range x {
 		x[i] = 0.01*float64(i) + rng.NormFloat64()
 	}
-	r, _ := run(t, job(`{}`, x))
-	line, _ := run(t, job(`{"variances": {"irregular": 1, "level": 0, "slope": 0}}`, x))
+	r, _ := enginetest.First[Result](t, job(`{}`, x))
+	line, _ := enginetest.First[Result](t, job(`{"variances": {"irregular": 1, "level": 0, "slope": 0}}`, x))
 	if r.LogLikelihood < line.LogLikelihood || !r.Converged {
 		t.Errorf("log-likelihood %v (converged: %v), but the truth has %v", r.LogLikelihood, r.Converged, line.LogLikelihood)
 	}
@@ -135,8 +129,8 @@ func TestLongLineInNoise(t *testing.T) {
 
 func TestModelGoesOnWithoutFittingAgain(t *testing.T) {
 	x := simulated(6, 60, quarterly)
-	fitted, done := run(t, job(`{"period": 4}`, x[:50]))
-	got, _ := run(t, enginetest.Job{Analysis: Analysis, Model: done, Inputs: engine.Inputs{"new_x": enginetest.Series(x[50:])}, Params: `{"horizon": 3}`})
+	fitted, done := enginetest.First[Result](t, job(`{"period": 4}`, x[:50]))
+	got, _ := enginetest.First[Result](t, enginetest.Job{Analysis: Analysis, Model: done, Inputs: engine.Inputs{"new_x": enginetest.Series(x[50:])}, Params: `{"horizon": 3}`})
 	enginetest.Close(t, "the first new prediction", got.Fitted[50:51], fitted.Forecast[:1], 1e-12)
 	if *got.Variances.Level != *fitted.Variances.Level || len(got.Forecast) != 3 || len(got.Components.Level) != 60 {
 		t.Errorf("got %+v", got)
@@ -144,7 +138,7 @@ func TestModelGoesOnWithoutFittingAgain(t *testing.T) {
 }
 
 func TestConstantSeriesIsContinued(t *testing.T) {
-	r, done := run(t, job(`{"horizon": 2}`, slices.Repeat([]float64{6.5}, 20)))
+	r, done := enginetest.First[Result](t, job(`{"horizon": 2}`, slices.Repeat([]float64{6.5}, 20)))
 	if !slices.Equal(r.Upper, []float64{6.5, 6.5}) || *r.Variances.Irregular != 0 || !done.Warned("exact_series") {
 		t.Errorf("got %+v with %v", r, done.Warnings)
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
-	"github.com/loeve-fda/loeve/internal/engine/random"
 )
 
 func job(params string, x []float64) enginetest.Job {
@@ -20,14 +19,12 @@ func job(params string, x []float64) enginetest.Job {
 
 func tested(t *testing.T, params string, x []float64) (*Result, *enginetest.Done) {
 	t.Helper()
-	many, done := enginetest.Run[engine.Many[Result]](t, job(params, x))
-	return many.Series[0].Fields, done
+	return enginetest.First[Result](t, job(params, x))
 }
 
 // integrated returns Gaussian noise summed the given number of times.
 func integrated(seed int64, length, times int) []float64 {
-	x := make([]float64, length)
-	random.New(seed, 0).FillNormal(x)
+	x := enginetest.Noise(seed, 0, length)
 	for range times {
 		floats.CumSum(x, x)
 	}

@@ -72,11 +72,6 @@ func (u Units) Apply(d *dataset.Dataset) *dataset.Dataset {
 	return &changed
 }
 
-// Scaled returns a copy of the values, times a factor.
-func Scaled(factor float64, values []float64) []float64 {
-	return floats.ScaleTo(make([]float64, len(values)), factor, values)
-}
-
 // SameOnAnyCores fails the test unless the job gives the same bits on one core and on three.
 func SameOnAnyCores(t *testing.T, job enginetest.Job) {
 	t.Helper()
