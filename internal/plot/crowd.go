@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
@@ -24,7 +25,8 @@ func uniform(c color.NRGBA, name string) palette {
 }
 
 // byLabel colours rows by their labels, if there are colours enough.
-func byLabel(labels []string, otherwise palette) palette {
+func byLabel(labels []string) palette {
+	otherwise := uniform(chart.Blue, "")
 	var distinct []string
 	for _, label := range labels {
 		if !slices.Contains(distinct, label) {
@@ -33,16 +35,21 @@ func byLabel(labels []string, otherwise palette) palette {
 			}
 		}
 	}
-	if len(distinct) < 2 {
+	if distinct == nil {
 		return otherwise
 	}
-	slices.Sort(distinct)
 	return func(row int) (color.NRGBA, string) {
 		return chart.Hue(slices.Index(distinct, labels[row])), labels[row]
 	}
 }
 
-func (s *scene) byLabel() palette { return byLabel(s.texts("labels"), uniform(chart.Blue, "")) }
+// colorsOf colours the rows of a field by their labels, which new observations lack.
+func (s *scene) colorsOf(field string) palette {
+	if strings.HasPrefix(field, "new_") || field == "predictions" {
+		return byLabel(nil)
+	}
+	return byLabel(s.texts("labels"))
+}
 
 // spread returns at most the given number of places among n, from the first to the last. Each is
 // jittered within its stretch, because an even stride would meet one phase of a season only.

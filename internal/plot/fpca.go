@@ -79,21 +79,18 @@ func modesOfVariation(s *scene) chart.Figure {
 }
 
 func scree(s *scene) chart.Figure {
-	shares := times(100, s.vector("variance_explained"))
-	x := count(1, len(shares))
-	marks := append([]chart.Mark{chart.Bars(x, shares, columns.Named("Each component"))},
-		joined(x, times(100, s.vector("cumulative_variance_explained")), solid(chart.Red).Named("Cumulative"))...)
-	return single("Variance explained", componentAxis, labelled("Share of the variance (%)", 100), marks...)
+	return comparison("Variance explained", labelled("Share of the variance (%)", 100),
+		times(100, s.vector("variance_explained")), "Each component", times(100, s.vector("cumulative_variance_explained")), "Cumulative")
 }
 
 // principalScores shows the first two scores against each other, or a lone one by row.
 func principalScores(s *scene) chart.Figure {
 	x, y, marks := labelled(s.componentName(0)), labelled(s.componentName(1)), []chart.Mark{zeroLine}
-	colors := map[string]palette{"scores": s.byLabel(), "new_scores": uniform(chart.Ink, "New")}
+	colors := map[string]palette{"scores": s.colorsOf("scores"), "new_scores": uniform(chart.Ink, "New")}
 	for _, field := range []string{"scores", "new_scores"} {
 		switch scores := s.matrix(field); {
 		case scores.Cols == 1:
-			x, y = chart.Axis{Label: "Row", Scale: chart.Whole}, labelled(s.componentName(0))
+			x, y = rowAxis, labelled(s.componentName(0))
 			marks = append(marks, s.scatter(count(0, scores.Rows), scores.Data, colors[field])...)
 		case scores.Cols > 1:
 			marks = append(marks, chart.Moment(0, zeroLine.Style))
@@ -124,10 +121,7 @@ func (s *scene) byComponent(grid []float64, of node, field string) []chart.Mark 
 
 func rebuilt(field string) func(*scene) chart.Figure {
 	return func(s *scene) chart.Figure {
-		colors := s.byLabel()
-		if field == "new_fitted" {
-			colors = uniform(chart.Blue, "")
-		}
+		colors := s.colorsOf(field)
 		var panels []chart.Panel
 		for _, v := range s.variables() {
 			if grid := v.vector("grid"); grid != nil {

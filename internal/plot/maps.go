@@ -1,9 +1,6 @@
 package plot
 
 import (
-	"fmt"
-
-	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
 	"github.com/loeve-fda/loeve/internal/plot/chart"
 )
@@ -28,17 +25,6 @@ func (s *scene) gridOr(path, otherwise string) []float64 {
 		return s.vector(path)
 	}
 	return s.vector(otherwise)
-}
-
-// kernelMaps shows the chosen rows of a stack of kernels on one scale, each titled by its key.
-func (s *scene) kernelMaps(format string, keys []float64, kernels array.Matrix, chosen []int) (panels []chart.Panel) {
-	if len(chosen) < kernels.Rows {
-		s.note("Showing %d of %d kernels", len(chosen), kernels.Rows)
-	}
-	for _, k := range chosen {
-		panels = append(panels, kernelMap(fmt.Sprintf(format, keys[k]), s.vector("grid"), s.gridOr("x_grid", "grid"), kernels.Row(k)))
-	}
-	return onOneScale(panels)
 }
 
 func onOneScale(panels []chart.Panel) []chart.Panel {
@@ -66,10 +52,7 @@ func surfaceMap(title string, on node, values []float64) chart.Panel {
 func (s *scene) surfaces(on node, field string) (panels []chart.Panel) {
 	values := on.matrix(field)
 	for i := range s.first(4, values.Rows, "surfaces") {
-		panels = append(panels, surfaceMap(s.id(i), on, values.Row(i)))
-	}
-	if values.Rows == 1 && !s.has("ids") {
-		panels[0].Title = ""
+		panels = append(panels, surfaceMap(s.panelName(i, values.Rows), on, values.Row(i)))
 	}
 	return onOneScale(panels)
 }

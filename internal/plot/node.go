@@ -54,8 +54,10 @@ func (n node) items(path string) (items []node) {
 	return items
 }
 
-func (n node) texts(path string) (texts []string) {
-	for _, item := range n.list(path) {
+func (n node) texts(path string) []string { return textsOf(n.list(path)) }
+
+func textsOf(list tree.List) (texts []string) {
+	for _, item := range list {
 		text, _ := item.(string)
 		texts = append(texts, text)
 	}

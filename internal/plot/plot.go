@@ -43,7 +43,7 @@ type plot struct {
 	draw func(*scene) chart.Figure
 }
 
-var families = []map[string]gallery{curvePlots}
+var families = []map[string]gallery{curvePlots, groupPlots, curveSeriesPlots, seriesPlots}
 
 func galleryOf(analysis string) gallery {
 	for _, family := range families {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
+	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/tree"
 )
@@ -25,10 +25,17 @@ type scene struct {
 // settings holds the parameters that change how a result is read.
 type settings struct {
 	Level      float64
-	Derivative json.RawMessage // an order, or a list of them
+	Derivative engine.OneOrMany[int]
 	Type       string
-	Model      string
 	Gap        int
+}
+
+// order returns the order of the derivative of curves.
+func (p settings) order() int {
+	if len(p.Derivative) == 0 {
+		return 0
+	}
+	return p.Derivative[0]
 }
 
 func newScene(request Request) (*scene, error) {
@@ -113,15 +120,25 @@ func (s *scene) analysed(role string) *dataset.Dataset {
 	if ids == nil || len(ids) == x.Rows() && (x.IDs == nil || slices.Equal(ids, x.IDs)) {
 		return x
 	}
-	places := make(map[string]int, x.Rows())
-	for i := range x.Rows() {
-		places[x.ID(i)] = i
+	all := make([]string, x.Rows())
+	for i := range all {
+		all[i] = x.ID(i)
 	}
-	rows := make([]int, len(ids))
-	for k, id := range ids {
-		rows[k] = places[id]
+	return x.Pick(placesOf(ids, all))
+}
+
+// placesOf returns where each of the ids stands among all, leaving out those that are not there.
+func placesOf(ids, all []string) (places []int) {
+	index := make(map[string]int, len(all))
+	for i, id := range all {
+		index[id] = i
 	}
-	return x.Pick(rows)
+	for _, id := range ids {
+		if i, found := index[id]; found {
+			places = append(places, i)
+		}
+	}
+	return places
 }
 
 // id returns the name of a row of the result.
@@ -132,5 +149,10 @@ func (s *scene) id(row int) string {
 	return "row " + strconv.Itoa(row)
 }
 
-// oneRow returns a matrix of one row.
-func oneRow(values []float64) array.Matrix { return reshape(values, 1) }
+// panelName titles the panel of a row, unless it is alone and has no id.
+func (s *scene) panelName(row, rows int) string {
+	if rows == 1 && !s.has("ids") {
+		return ""
+	}
+	return s.id(row)
+}

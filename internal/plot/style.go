@@ -1,33 +1,36 @@
 package plot
 
 import (
-	"fmt"
 	"image/color"
 	"math"
-	"strconv"
 
 	"github.com/loeve-fda/loeve/internal/plot/chart"
 )
 
 // The styles that mean the same in every plot.
 var (
-	dataLine  = chart.Style{Color: chart.Ink, Width: 1.1}
-	faintLine = chart.Style{Color: chart.Fade(chart.Grey, 0.7), Width: 1}
-	meanLine  = chart.Style{Color: chart.Ink, Width: 2.25}
-	fitLine   = solid(chart.Blue)
-	guideLine = chart.Style{Color: chart.Grey, Width: 1, Dashed: true}
-	limitLine = chart.Style{Color: chart.Red, Width: 1.25, Dashed: true}
-	fitBand   = shade(chart.Blue)
-	stems     = chart.Style{Color: chart.Blue, Width: 8}
-	columns   = chart.Style{Color: chart.Blue, Width: 56}
-	alertDots = chart.Style{Color: chart.Red, Width: 3.5}
-	zeroLine  = chart.Level(0, chart.Style{Color: chart.Grey, Width: 0.75})
+	dataLine   = chart.Style{Color: chart.Ink, Width: 1.1}
+	faintLine  = chart.Style{Color: chart.Fade(chart.Grey, 0.7), Width: 1}
+	meanLine   = chart.Style{Color: chart.Ink, Width: 2.25}
+	fitLine    = solid(chart.Blue)
+	seriesLine = chart.Style{Color: chart.Blue, Width: 1.25}
+	guideLine  = chart.Style{Color: chart.Grey, Width: 1, Dashed: true}
+	limitLine  = chart.Style{Color: chart.Red, Width: 1.25, Dashed: true}
+	fitBand    = shade(chart.Blue)
+	stems      = chart.Style{Color: chart.Blue, Width: 8}
+	columns    = chart.Style{Color: chart.Blue, Width: 56}
+	alertDots  = chart.Style{Color: chart.Red, Width: 3.5}
+	zeroLine   = chart.Level(0, chart.Style{Color: chart.Grey, Width: 0.75})
 )
 
 // The axes that recur.
 var (
 	gridAxis      = chart.Axis{Label: "t"}
 	valueAxis     = chart.Axis{Label: "Value"}
+	powerAxis     = chart.Axis{Label: "Power (log scale)", Scale: chart.Log}
+	rowAxis       = chart.Axis{Label: "Row", Scale: chart.Whole}
+	stepAxis      = chart.Axis{Label: "Position in time", Scale: chart.Whole}
+	leadAxis      = chart.Axis{Label: "Steps ahead", Scale: chart.Whole}
 	lagAxis       = chart.Axis{Label: "Lag", Scale: chart.Whole}
 	componentAxis = chart.Axis{Label: "Component", Scale: chart.Whole}
 )
@@ -64,53 +67,6 @@ func joined(x, y []float64, style chart.Style) []chart.Mark {
 	}
 	return marks
 }
-
-// count returns n numbers that rise by 1.
-func count(from float64, n int) []float64 {
-	values := make([]float64, n)
-	for i := range values {
-		values[i] = from + float64(i)
-	}
-	return values
-}
-
-// plus returns a + factor b.
-func plus(a []float64, factor float64, b []float64) []float64 {
-	sum := make([]float64, min(len(a), len(b)))
-	for i := range sum {
-		sum[i] = a[i] + factor*b[i]
-	}
-	return sum
-}
-
-func times(factor float64, values []float64) []float64 {
-	return plus(make([]float64, len(values)), factor, values)
-}
-
-func pick[T any](values []T, places []int) []T {
-	picked := make([]T, len(places))
-	for k, i := range places {
-		picked[k] = values[i]
-	}
-	return picked
-}
-
-func whole(values []float64) []int {
-	numbers := make([]int, len(values))
-	for i, v := range values {
-		numbers[i] = int(v)
-	}
-	return numbers
-}
-
-func thousands(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", thousands(n/1000), n%1000)
-}
-
-func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
 // noteNumber remarks on a number of the result, unless it is missing.
 func (s *scene) noteNumber(format, path string) {

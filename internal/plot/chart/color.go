@@ -30,9 +30,9 @@ var (
 // Hue returns the colour of group k.
 func Hue(k int) color.NRGBA { return Hues[k%len(Hues)] }
 
-// Fade returns a colour at an opacity from 0 to 1.
+// Fade returns a colour with its opacity multiplied by a share.
 func Fade(c color.NRGBA, opacity float64) color.NRGBA {
-	c.A = uint8(255 * opacity)
+	c.A = uint8(float64(c.A) * opacity)
 	return c
 }
 

@@ -1,0 +1,244 @@
+package plot
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/loeve-fda/loeve/internal/engine/stats"
+	"github.com/loeve-fda/loeve/internal/plot/chart"
+)
+
+var withNewX = []string{"x", "new_x"}
+
+var seriesPlots = map[string]gallery{
+	"acf": {nil, []plot{
+		{"acf", "acf", correlogram("Autocorrelation", "acf")},
+		{"pacf", "pacf", correlogram("Partial autocorrelation", "pacf")},
+		{"cross_correlation", "cross_correlation", crossCorrelogram},
+	}},
+	"periodogram": {nil, []plot{{"periodogram", "power", periodogram}}},
+	"decompose": {nil, []plot{
+		{"decomposition", "trend", decomposition},
+		{"adjusted", "adjusted", adjusted},
+	}},
+	"unit_root": {onlyX, []plot{{"series", "adf", differenced}}},
+	"anomalies": {onlyX, []plot{
+		{"anomalies", "expected", anomalies},
+		{"scores", "scores", anomalyScores},
+	}},
+	"arima": {withNewX, []plot{
+		{"forecast", "forecast", seriesForecast},
+		{"fitted", "fitted", oneStepFit},
+		{"residuals", "residuals", residuals},
+		{"impulse_response", "psi.1", impulseResponse},
+	}},
+	"structural": {withNewX, []plot{
+		{"forecast", "forecast", seriesForecast},
+		{"components", "components", structuralParts},
+		{"fitted", "fitted", oneStepFit},
+		{"residuals", "residuals", residuals},
+	}},
+	"kalman": {onlyX, []plot{
+		{"states", "smoothed.mean", states},
+		{"forecast", "forecast", kalmanForecast},
+		{"innovations", "innovations", innovations},
+	}},
+	"particle_filter": {onlyX, []plot{
+		{"state", "filtered", particleState},
+		{"ess", "ess", effectiveSize},
+	}},
+	"backtest": {onlyX, []plot{
+		{"errors", "mae", errorsByLead},
+		{"forecasts", "forecasts", rollingForecasts},
+		{"origins", "errors", errorsByOrigin},
+		{"coverage", "coverage", coverageByLead},
+	}},
+}
+
+// correlogram leaves out lag 0, whose 1 says nothing and would dwarf the rest.
+func correlogram(title, field string) func(*scene) chart.Figure {
+	return func(s *scene) chart.Figure {
+		s.noteTest("Ljung-Box", "ljung_box.p_value")
+		return s.correlationsFrom(1, title, s.vector(field)[1:])
+	}
+}
+
+func crossCorrelogram(s *scene) chart.Figure {
+	return s.correlationsFrom(-s.number("lags"), "Correlation of x(t + lag) with y(t)", s.vector("cross_correlation"))
+}
+
+func (s *scene) correlationsFrom(lag float64, title string, values []float64) chart.Figure {
+	bound, style := s.number("bound"), limitLine.Named(s.covering("bounds for white noise"))
+	return single(title, lagAxis, labelled("Correlation"), zeroLine, chart.Bars(count(lag, len(values)), values, stems), chart.Level(bound, style), chart.Level(-bound, style))
+}
+
+func periodogram(s *scene) chart.Figure {
+	x, peaks := s.vector("frequencies"), s.items("peaks")
+	marks := []chart.Mark{
+		chart.Line(x, s.vector("power"), faintLine.Named("Periodogram")),
+		chart.Band(x, s.vector("lower"), s.vector("upper"), fitBand.Named(s.covering("interval"))),
+		chart.Line(x, s.vector("smoothed"), fitLine.Named("Smoothed")),
+	}
+	for _, peak := range peaks[:min(3, len(peaks))] {
+		frequency, power := peak.number("frequency"), peak.number("power")
+		marks = append(marks, chart.Dots([]float64{frequency}, []float64{power}, alertDots.Named("Peak")),
+			chart.Caption(frequency, power, "period "+rounded(peak.number("period"))))
+	}
+	return single("Periodogram", labelled("Frequency (radians per observation)"), powerAxis, marks...)
+}
+
+// recomposed returns the series that was decomposed, which spares keeping it.
+func (s *scene) recomposed() []float64 {
+	values, seasonal := slices.Clone(s.vector("adjusted")), s.vector("seasonal")
+	for i := range values {
+		if s.params.Type == "multiplicative" {
+			values[i] *= seasonal[i]
+		} else {
+			values[i] += seasonal[i]
+		}
+	}
+	return values
+}
+
+// overTime returns a panel of one line.
+func (c clock) overTime(title string, values []float64, style chart.Style) chart.Panel {
+	return panel(title, c.axis, chart.Axis{}, chart.Line(c.at, values, style))
+}
+
+func decomposition(s *scene) chart.Figure {
+	time := s.clock("time", len(s.vector("trend")))
+	s.noteNumber("Period %g", "period")
+	s.noteNumber("Strength of the trend %.2f", "trend_strength")
+	s.noteNumber("of the season %.2f", "seasonal_strength")
+	return stacked("Decomposition", time.overTime("Observed", s.recomposed(), dataLine), time.overTime("Trend", s.vector("trend"), fitLine),
+		time.overTime("Season", s.vector("seasonal"), seriesLine), time.overTime("Remainder", s.vector("remainder"), seriesLine))
+}
+
+func adjusted(s *scene) chart.Figure {
+	time := s.clock("time", len(s.vector("adjusted")))
+	return single("Seasonally adjusted series", time.axis, valueAxis,
+		chart.Line(time.at, s.recomposed(), faintLine.Named("Observed")), chart.Line(time.at, s.vector("adjusted"), fitLine.Named("Adjusted")))
+}
+
+// differenced shows the series, and its differences as far as the tests ask for them.
+func differenced(s *scene) chart.Figure {
+	values := s.observed("x")
+	if values == nil {
+		return chart.Figure{}
+	}
+	time := node{s.inputs["x"].Wire()}.clock("time", len(values))
+	panels := []chart.Panel{time.overTime("Observed", values, dataLine)}
+	for _, title := range []string{"First differences", "Second differences"}[:int(s.number("differences"))] {
+		values, time.at = plus(values[1:], -1, values), time.at[1:]
+		panels = append(panels, time.overTime(title, values, seriesLine))
+	}
+	s.noteTest("Unit root (ADF)", "adf.p_value")
+	switch p := s.number("kpss.p_value"); { // the table of KPSS ends at these
+	case p <= 0.01:
+		s.note("Stationary (KPSS): p ≤ 0.01")
+	case p >= 0.1:
+		s.note("Stationary (KPSS): p ≥ 0.1")
+	default:
+		s.noteTest("Stationary (KPSS)", "kpss.p_value")
+	}
+	return stacked("Unit root tests", panels...)
+}
+
+func anomalies(s *scene) chart.Figure {
+	expected, found := s.vector("expected"), whole(s.vector("indices"))
+	time, values := s.clock("time", len(expected)), s.observed("x")
+	if values == nil {
+		values = plus(expected, s.number("scale"), s.vector("scores"))
+	}
+	s.note("Anomalies: %s of %s values", thousands(len(found)), thousands(len(values)))
+	marks := []chart.Mark{chart.Line(time.at, values, faintLine.Named("Observed")), chart.Line(time.at, expected, seriesLine.Named("Expected"))}
+	return single("Anomalies", time.axis, valueAxis, append(marks, s.alerts(time, values, found)...)...)
+}
+
+func (s *scene) alerts(time clock, values []float64, places []int) []chart.Mark {
+	return s.scatter(pick(time.at, places), pick(values, places), uniform(chart.Red, "Anomaly"))
+}
+
+func anomalyScores(s *scene) chart.Figure {
+	scores, threshold, style := s.vector("scores"), s.number("threshold"), limitLine.Named("Threshold")
+	time := s.clock("time", len(scores))
+	marks := []chart.Mark{chart.Line(time.at, scores, seriesLine), chart.Level(threshold, style), chart.Level(-threshold, style)}
+	return single("Anomaly scores", time.axis, labelled("Robust standard deviations"), append(marks, s.alerts(time, scores, whole(s.vector("indices")))...)...)
+}
+
+func residuals(s *scene) chart.Figure {
+	values := s.vector("residuals")
+	time := s.clock("time", len(values))
+	s.noteModel()
+	s.noteTest("Ljung-Box", "ljung_box.p_value")
+	return single("One-step errors", time.axis, labelled("Residual"), zeroLine, chart.Line(time.at, values, seriesLine))
+}
+
+func impulseResponse(s *scene) chart.Figure {
+	psi := s.vector("psi")
+	s.noteModel()
+	return single("Response to one unit of noise", lagAxis, labelled("Response"), zeroLine, chart.Bars(count(0, len(psi)), psi, stems))
+}
+
+func structuralParts(s *scene) chart.Figure {
+	var panels []chart.Panel
+	time := s.clock("time", len(s.vector("components.level")))
+	for _, part := range [][2]string{
+		{"level", "Level"}, {"slope", "Slope"}, {"seasonal", "Season"}, {"cycle", "Cycle"}, {"regression", "Covariates"}, {"irregular", "Irregular"},
+	} {
+		if values := s.vector("components." + part[0]); values != nil {
+			p := time.overTime(part[1], values, seriesLine)
+			if errors := s.vector("component_standard_errors." + part[0]); errors != nil && part[0] != "irregular" {
+				p.Marks = slices.Insert(p.Marks, 0, twoErrors(time.at, values, errors))
+			}
+			panels = append(panels, p)
+		}
+	}
+	return stacked("Smoothed components", panels...)
+}
+
+func states(s *scene) chart.Figure {
+	var panels []chart.Panel
+	means, covariances := s.matrix("smoothed.mean"), s.matrix("smoothed.covariance")
+	time := s.clock("time", means.Cols)
+	for k := range s.first(mostPanels, means.Rows, "states") {
+		p := panel(fmt.Sprint("State ", k), time.axis, chart.Axis{})
+		if covariances.Rows > 0 {
+			errors := apply(math.Sqrt, covariances.Col(k*means.Rows+k))
+			p.Marks = append(p.Marks, twoErrors(time.at, means.Row(k), errors))
+		}
+		p.Marks = append(p.Marks, chart.Line(time.at, s.matrix("filtered.mean").Row(k), faintLine.Named("Filtered")), chart.Line(time.at, means.Row(k), fitLine.Named("Smoothed")))
+		panels = append(panels, p)
+	}
+	return stacked("States", panels...)
+}
+
+func innovations(s *scene) chart.Figure {
+	var panels []chart.Panel
+	values := s.matrix("innovations")
+	time := s.clock("time", values.Cols)
+	for i := range s.first(mostPanels, values.Rows, "series") {
+		panels = append(panels, panel(s.panelName(i, values.Rows), time.axis, labelled("Innovation"), zeroLine, chart.Line(time.at, values.Row(i), seriesLine)))
+	}
+	return stacked("Innovations", panels...)
+}
+
+func particleState(s *scene) chart.Figure {
+	filtered := s.at("filtered")
+	time := s.clock("time", len(filtered.vector("mean")))
+	state := panel("Filtered state", time.axis, chart.Axis{},
+		envelope(time.at, filtered, fitBand.Named(s.covering("interval"))), chart.Line(time.at, filtered.vector("mean"), seriesLine.Named("Mean")))
+	if values := s.observed("x"); values != nil {
+		return stacked("Particle filter", time.overTime("Observed", values, dataLine), state)
+	}
+	return stacked("Particle filter", state)
+}
+
+func effectiveSize(s *scene) chart.Figure {
+	sizes := s.vector("ess")
+	time := s.clock("time", len(sizes))
+	least, _ := stats.Range(sizes)
+	s.note("The least is %s", rounded(least))
+	return single("Effective sample size", time.axis, labelled("Particles", 0), chart.Line(time.at, sizes, seriesLine))
+}
