@@ -133,16 +133,35 @@ func (s Sparse) sandwich(p, plus, out, work array.Matrix) {
 	for i, row := range s {
 		row.times(p, work.Row(i))
 	}
-	for i := range k {
-		left, lower := work.Row(i), out.Row(i)[:i+1]
-		for j := range lower {
-			sum := s[j].Dot(left)
-			if plus.Rows > 0 {
-				sum += plus.Data[i*k+j]
+	for j := 0; j < k; {
+		run := s[j:].shifts()
+		for i := j; i < k; i++ {
+			if lower := out.Data[i*k+j : i*k+i+1]; run == 0 {
+				lower[0] = s[j].Dot(work.Row(i))
+			} else {
+				copy(lower, work.Data[i*work.Cols+s[j][0].Index:][:run])
 			}
-			lower[j], out.Data[j*k+i] = sum, sum
+		}
+		j += max(1, run)
+	}
+	if plus.Rows > 0 {
+		addScaled(out.Data, 1, plus.Data)
+	}
+	for i := range k {
+		for j, v := range out.Data[i*k:][:i] {
+			out.Data[j*k+i] = v
 		}
 	}
+}
+
+// shifts counts the first rows that only pick consecutive values, as most of a seasonal model's do.
+func (s Sparse) shifts() int {
+	for i, row := range s {
+		if len(row) != 1 || row[0] != (Term{s[0][0].Index + i, 1}) {
+			return i
+		}
+	}
+	return len(s)
 }
 
 // addScaled adds scale times the start of x to y. Short vectors do not repay a call to assembly.

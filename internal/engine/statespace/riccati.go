@@ -30,6 +30,7 @@ type riccati struct {
 	unknownBefore, unknown  unknowns     // the infinite parts of the same two
 	previous, work          array.Matrix
 	moment, diagonal        []float64
+	fixed                   []int // the states that the last exact observation fixed
 	steady, mustRecalculate bool
 }
 
@@ -138,12 +139,22 @@ func largestVariance(z Row, p array.Matrix) float64 {
 
 // clearFixedStates removes what rounding left of the variances that an exact observation ended.
 func (r *riccati) clearFixedStates() {
+	r.fixed = r.fixed[:0]
 	for i, before := range r.diagonal {
 		if before != 0 && r.filtered.At(i, i) <= 1e-15*before {
-			for j := range r.diagonal {
-				r.filtered.Set(i, j, 0)
-				r.filtered.Set(j, i, 0)
-			}
+			r.fixed = append(r.fixed, i)
+		}
+	}
+	ahead := r.fixed
+	for i := range r.diagonal {
+		row := r.filtered.Row(i)
+		if len(ahead) > 0 && ahead[0] == i {
+			clear(row)
+			ahead = ahead[1:]
+			continue
+		}
+		for _, j := range r.fixed {
+			row[j] = 0
 		}
 	}
 }
