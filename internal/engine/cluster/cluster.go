@@ -115,13 +115,13 @@ func compacted(ctx context.Context, points curveset.Points) (*cloud, error) {
 func bestOfRestarts(ctx context.Context, points *cloud, k int, p Params) (partition, error) {
 	var mu sync.Mutex
 	best, winner, step := partition{inertia: math.Inf(1)}, 0, engine.Steps(ctx, p.Restarts)
-	err := parallel.ForWith(ctx, p.Restarts, func() *descent { return newDescent(points, k) }, func(d *descent, restart int) error {
-		inertia, err := d.run(ctx, random.New(p.Seed, restart))
+	err := parallel.ForWith(ctx, p.Restarts, func() attempt { return newAttempt(points, k) }, func(a attempt, restart int) error {
+		inertia, err := a.run(ctx, random.New(p.Seed, restart))
 		step()
 		mu.Lock()
 		defer mu.Unlock()
 		if err == nil && (inertia < best.inertia || inertia == best.inertia && restart < winner) {
-			best, winner = renumbered(d.of, k, inertia), restart
+			best, winner = renumbered(a.fine.of, k, inertia), restart
 		}
 		return err
 	})

@@ -3,14 +3,12 @@ package cluster
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/curveset"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
-	"github.com/loeve-fda/loeve/internal/engine/random"
 )
 
 // A descent lowers the inertia by moving one point at a time (Hartigan and Wong 1979). Bounds from
@@ -20,7 +18,8 @@ type descent struct {
 	centres *cloud
 	of      []int // each point's cluster
 	sizes   []float64
-	listed  []int // room for a list of clusters
+	stretch []float64 // √((n+1)/n) for a cluster of n: joining it costs the square of distance / stretch
+	listed  []int     // room for a list of clusters
 
 	// Each centre is anchored at the start of a sweep. Bounds are kept net of its travel, so that
 	// they hold for good without being updated.
@@ -33,16 +32,25 @@ type descent struct {
 
 func newDescent(points *cloud, k int) *descent {
 	return &descent{
-		points: points, centres: points.blank(k), of: make([]int, points.Rows), sizes: make([]float64, k), listed: make([]int, k),
+		points: points, centres: points.blank(k), of: make([]int, points.Rows), sizes: make([]float64, k), listed: make([]int, k), stretch: make([]float64, k),
 		anchors: points.blank(k).Points, travel: make([]float64, k), offset: make([]float64, k),
 		lower: array.New(points.Rows, k), upper: make([]float64, points.Rows),
 	}
 }
 
-// run descends from a random start until no move helps, and returns the inertia.
-func (d *descent) run(ctx context.Context, rng *random.Stream) (inertia float64, err error) {
-	if err := d.seed(ctx, rng); err != nil {
-		return 0, err
+// settle descends from a partition with no empty cluster until no move helps.
+func (d *descent) settle(ctx context.Context, start []int) error {
+	copy(d.of, start)
+	means(d.centres.Matrix, d.sizes, d.points.Matrix, d.of)
+	means(d.centres.sketch.Matrix, d.sizes, d.points.sketch.Matrix, d.of)
+	for c := range d.sizes {
+		d.measure(c)
+	}
+	clear(d.travel)
+	clear(d.offset)
+	clear(d.lower.Data)
+	for i := range d.upper {
+		d.upper[i] = math.Inf(1)
 	}
 	const mostSweeps = 10_000 // reached only if curves that differ by rounding alone trade places for ever
 	for sweep, moved := 0, true; moved && sweep < mostSweeps; sweep++ {
@@ -50,7 +58,7 @@ func (d *descent) run(ctx context.Context, rng *random.Stream) (inertia float64,
 		d.anchor()
 		for i := range d.of {
 			if i%4096 == 0 && ctx.Err() != nil {
-				return 0, ctx.Err()
+				return ctx.Err()
 			}
 			if to := d.bestCluster(i); to != d.of[i] {
 				d.move(i, to)
@@ -58,52 +66,14 @@ func (d *descent) run(ctx context.Context, rng *random.Stream) (inertia float64,
 			}
 		}
 	}
-	for i, c := range d.of {
-		inertia += d.points.SquaredDistance(i, &d.centres.Points, c)
-	}
-	return inertia, nil
-}
-
-// seed draws each centre with a probability in proportion to its squared distance from the nearest
-// so far (Arthur and Vassilvitskii 2007), and then moves the centres to their clusters' means.
-func (d *descent) seed(ctx context.Context, rng *random.Stream) error {
-	nearest := slices.Repeat([]float64{math.Inf(1)}, len(d.of))
-	for c := range d.sizes {
-		chosen := rng.IntN(len(d.of))
-		if c > 0 {
-			chosen = draw(nearest, rng.Float64())
-		}
-		copy(d.anchors.Row(c), d.points.Row(chosen))
-		d.anchors.Squares[c] = d.points.Squares[chosen]
-		for i := range d.of {
-			square := d.points.SquaredDistance(i, &d.anchors, c)
-			d.lower.Set(i, c, math.Sqrt(square))
-			if square < nearest[i] {
-				nearest[i], d.of[i], d.upper[i] = square, c, d.lower.At(i, c)
-			}
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-	}
-	clear(d.travel)
-	means(d.centres.Matrix, d.sizes, d.points.Matrix, d.of)
-	means(d.centres.sketch.Matrix, d.sizes, d.points.sketch.Matrix, d.of)
-	for c := range d.sizes {
-		d.measure(c)
-	}
 	return nil
 }
 
-// draw returns the index at a share of the total weight. Its own weight is positive.
-func draw(weights []float64, share float64) (index int) {
-	left := share * floats.Sum(weights)
-	for i, w := range weights {
-		if w > 0 && left >= 0 {
-			index, left = i, left-w
-		}
+func (d *descent) inertia() (sum float64) {
+	for i, c := range d.of {
+		sum += d.points.SquaredDistance(i, &d.centres.Points, c)
 	}
-	return index
+	return sum
 }
 
 // means stores the mean and the size of each cluster.
@@ -122,6 +92,7 @@ func means(centres array.Matrix, sizes []float64, points array.Matrix, of []int)
 func (d *descent) measure(c int) {
 	d.centres.Squares[c] = linalg.Dot(d.centres.Row(c), d.centres.Row(c))
 	d.centres.measureRest(c)
+	d.stretch[c] = math.Sqrt(1 + 1/d.sizes[c])
 	squares := d.centres.Squares[c] + d.anchors.Squares[c]
 	d.offset[c] = math.Sqrt(max(0, squares-2*linalg.Dot(d.centres.Row(c), d.anchors.Row(c))) + slack*squares)
 }
@@ -156,29 +127,27 @@ func (d *descent) squaredDistance(i, c int) float64 {
 	return square
 }
 
-// mayGain reports whether the bounds allow that joining cluster c costs point i less than the given inertia.
-func (d *descent) mayGain(i, c int, inertia float64) bool {
-	lower := d.lower.At(i, c) - d.moved(c)
-	return d.sizes[c]*lower*math.Abs(lower) < inertia*(d.sizes[c]+1)
+// mayGain reports whether the bounds allow that joining cluster c costs point i at most reach².
+func (d *descent) mayGain(i, c int, reach float64) bool {
+	return d.lower.At(i, c)-d.moved(c) <= reach*d.stretch[c]
 }
 
 // rivals lists the clusters that neither the stored bounds nor the sketches rule out for point i.
 func (d *descent) rivals(i int, leave float64) []int {
-	own, rivals := d.of[i], d.listed[:0]
-	saving := func() float64 {
-		upper := d.upper[i] + d.moved(own)
-		return leave * upper * upper
-	}
-	most, sketched := saving(), false
-	for c := range d.sizes {
-		if !d.mayGain(i, c, most) || c == own {
+	own, rivals, root, sketched := d.of[i], d.listed[:0], math.Sqrt(leave), false
+	reach, lower := root*(d.upper[i]+d.moved(own)), d.lower.Row(i)
+	travel, offset, stretch := d.travel[:len(lower)], d.offset[:len(lower)], d.stretch[:len(lower)]
+	for c, bound := range lower {
+		if bound-travel[c]-offset[c] > reach*stretch[c] || c == own {
 			continue
 		}
 		if !sketched {
 			d.sketchDistance(i, own)
-			most, sketched = saving(), true
+			if reach, sketched = root*(d.upper[i]+d.moved(own)), true; !d.mayGain(i, c, reach) {
+				continue
+			}
 		}
-		if d.sketchDistance(i, c); d.mayGain(i, c, most) {
+		if d.sketchDistance(i, c); d.mayGain(i, c, reach) {
 			rivals = append(rivals, c)
 		}
 	}
@@ -199,7 +168,7 @@ func (d *descent) bestCluster(i int) int {
 	}
 	least := leave * d.squaredDistance(i, best)
 	for _, c := range rivals {
-		if !d.mayGain(i, c, least) {
+		if !d.mayGain(i, c, math.Sqrt(least)) {
 			continue
 		}
 		if cost := d.sizes[c] / (d.sizes[c] + 1) * d.squaredDistance(i, c); cost < least {

@@ -41,6 +41,11 @@ func newCloud(ctx context.Context, points curveset.Points) (*cloud, error) {
 	return c, nil
 }
 
+// flattened returns the sketches as points in their own right.
+func (c *cloud) flattened() *cloud {
+	return &cloud{curveset.NewPoints(c.sketch.Matrix), sketch{c.sketch.Matrix, make([]float64, c.Rows)}}
+}
+
 // blank returns k points at the origin of the same space.
 func (c *cloud) blank(k int) *cloud {
 	return &cloud{curveset.NewPoints(array.New(k, c.Cols)), sketch{array.New(k, c.sketch.Cols), make([]float64, k)}}
