@@ -81,7 +81,7 @@ func (s *study) solve(ctx context.Context, p problem, penalty [2]float64, k int)
 			scales[i] = linalg.Sqrt(side.Weights)
 		}
 	}
-	svd, err := linalg.TopSVD(ctx, linalg.Of(p.cross).ScaleRows(scales[0]).ScaleCols(scales[1]).Matrix(), min(k, p.cross.Rows, p.cross.Cols))
+	svd, err := s.triplets(ctx, linalg.Of(p.cross).ScaleRows(scales[0]).ScaleCols(scales[1]), min(k, p.cross.Rows, p.cross.Cols))
 	if err != nil {
 		return found, err
 	}
@@ -95,6 +95,21 @@ func (s *study) solve(ctx context.Context, p problem, penalty [2]float64, k int)
 		}
 	}
 	return found, nil
+}
+
+// triplets returns the k leading singular triplets. The search for a penalty asks hundreds of times
+// for the first of a matrix of correlations, which its square gives to full accuracy with no copy.
+func (s *study) triplets(ctx context.Context, a linalg.View, k int) (linalg.Singular, error) {
+	if k > 1 || s.Method == "singular" {
+		return linalg.TopSVD(ctx, a.Matrix(), k)
+	}
+	e, _, err := linalg.PrincipalAxes(ctx, a, linalg.Keep{Most: 1})
+	if err != nil || len(e.Values) == 0 {
+		return linalg.Singular{}, err
+	}
+	left, err := linalg.Product(ctx, a, linalg.Of(e.Vectors).T())
+	floats.Scale(1/math.Sqrt(e.Values[0]), left.Data)
+	return linalg.Singular{Values: linalg.Sqrt(e.Values), Left: left.Transpose(), Right: e.Vectors}, err
 }
 
 // whitened returns functions that are orthonormal in one penalised variance, as axes with no more

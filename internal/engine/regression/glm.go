@@ -68,12 +68,14 @@ type glm struct {
 	family
 	design array.Matrix // the first column is 1
 	y      []float64
-	train  []int
+	train  []int // ascending
 
 	theta, eta  []float64 // eta is kept for all rows
 	work        []float64 // one number a row
+	slope       []float64 // of the log-likelihood at theta, or empty if it is not known
 	information array.Matrix
-	drift       float64 // how far eta has moved since information was formed
+	factor      array.Matrix // the memory of the last Cholesky factor
+	drift       float64      // how far eta has moved since information was formed
 }
 
 func withIntercept(scores array.Matrix) array.Matrix {
@@ -148,12 +150,14 @@ func (g *glm) hessian(ctx context.Context, stiffness []float64, afresh bool) (c 
 			_, variance := g.score(g.y[i], g.eta[i])
 			roots[i] = math.Sqrt(variance)
 		}
-		if g.information, err = linalg.GramOf(ctx, linalg.Of(g.design).ScaleRows(roots).Cols(0, len(g.theta))); err != nil {
+		k := len(g.theta)
+		if err := linalg.Syrk(ctx, 1, linalg.Of(g.design).ScaleRows(roots).Cols(0, k), 0, g.information.Resize(k, k)); err != nil {
 			return c, err
 		}
 		g.drift = 0
 	}
-	penalised := g.information.Clone()
+	penalised := g.factor.Resize(g.information.Rows, g.information.Cols)
+	copy(penalised.Data, g.information.Data)
 	for k, s := range stiffness {
 		penalised.Row(k)[k] += s
 	}
@@ -162,24 +166,32 @@ func (g *glm) hessian(ctx context.Context, stiffness []float64, afresh bool) (c 
 
 // gradient returns that of the penalised log-likelihood.
 func (g *glm) gradient(stiffness []float64) []float64 {
-	sum := floats.MulTo(make([]float64, len(g.theta)), stiffness, g.theta)
-	floats.Scale(-1, sum)
-	for _, i := range g.train {
-		residual, _ := g.score(g.y[i], g.eta[i])
-		linalg.Axpy(residual, g.design.Row(i)[:len(sum)], sum)
+	if len(g.slope) != len(g.theta) {
+		g.look(make([]float64, len(g.theta)))
 	}
-	return sum
+	pull := floats.MulTo(make([]float64, len(g.theta)), stiffness, g.theta)
+	return floats.SubTo(pull, g.slope, pull)
+}
+
+// look returns what a step would add to eta, and the most that it adds in a training row. In the
+// same pass over the design it finds the slope where the step ends.
+func (g *glm) look(step []float64) (change []float64, length float64) {
+	change, g.slope = g.work, make([]float64, len(step))
+	train := g.train
+	for i := range change {
+		row := g.design.Row(i)[:len(step)]
+		if change[i] = linalg.Dot(step, row); len(train) > 0 && train[0] == i {
+			residual, _ := g.score(g.y[i], g.eta[i]+change[i])
+			linalg.Axpy(residual, row, g.slope)
+			length, train = max(length, math.Abs(change[i])), train[1:]
+		}
+	}
+	return change, length
 }
 
 // descend takes the step, halved until it lowers the objective, and returns its whole length in eta.
-func (g *glm) descend(step, stiffness []float64) (length float64) {
-	change := g.work
-	for i := range change {
-		change[i] = linalg.Dot(step, g.design.Row(i))
-	}
-	for _, i := range g.train {
-		length = max(length, math.Abs(change[i]))
-	}
+func (g *glm) descend(step, stiffness []float64) float64 {
+	change, length := g.look(step)
 	objective := func(share float64) (sum float64) {
 		for _, i := range g.train {
 			sum += g.deviance(g.y[i], g.eta[i]+share*change[i])
@@ -193,7 +205,7 @@ func (g *glm) descend(step, stiffness []float64) (length float64) {
 	share := 1.0
 	if length > safe {
 		for before := objective(0); share*length > safe && !(objective(share) <= before); {
-			share /= 2
+			share, g.slope = share/2, nil
 		}
 	}
 	linalg.Axpy(share, step, g.theta)
