@@ -77,7 +77,7 @@ func byDefinition(alpha float64, a, b View, beta float64, c array.Matrix) []floa
 	entries := func(v View) array.Matrix {
 		m := array.New(v.Dims())
 		for i := range m.Data {
-			m.Data[i] = v.At(i/m.Cols, i%m.Cols)
+			m.Data[i] = v.at(i/m.Cols, i%m.Cols)
 		}
 		return m
 	}
@@ -188,4 +188,22 @@ func BenchmarkCovariance(b *testing.B) {
 			}
 		})
 	}
+}
+
+// at returns the value in row i and column j, by the definition of a view.
+func (v View) at(i, j int) float64 {
+	if v.transposed {
+		i, j = j, i
+	}
+	value := v.data[i*v.stride+j]
+	if v.center != nil {
+		value -= v.center[j]
+	}
+	if v.colScale != nil {
+		value *= v.colScale[j]
+	}
+	if v.rowScale != nil {
+		value *= v.rowScale[i]
+	}
+	return value
 }

@@ -76,24 +76,6 @@ func (v View) Cols(lo, hi int) View {
 	return v.block(0, rows, lo, hi)
 }
 
-// At returns the value in row i and column j.
-func (v View) At(i, j int) float64 {
-	if v.transposed {
-		i, j = j, i
-	}
-	value := v.data[i*v.stride+j]
-	if v.center != nil {
-		value -= v.center[j]
-	}
-	if v.colScale != nil {
-		value *= v.colScale[j]
-	}
-	if v.rowScale != nil {
-		value *= v.rowScale[i]
-	}
-	return value
-}
-
 // Matrix returns a copy of the view's values.
 func (v View) Matrix() array.Matrix { return v.MatrixIn(nil) }
 
