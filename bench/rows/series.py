@@ -119,7 +119,7 @@ def classical(x: Floats, server: Server) -> Comparison:
         parts = seasonal.seasonal_decompose(x.T, period=PERIOD)
         for part in parts.trend, parts.seasonal:  # the strengths
             np.nanvar(parts.resid, axis=0) / np.nanvar(parts.resid + part, axis=0)
-        np.subtract(x.T, parts.seasonal)  # the adjusted series
+        np.subtract(parts.observed, parts.seasonal)  # the adjusted series
         return parts.resid.T
 
     return Comparison(

@@ -79,11 +79,10 @@ func (t *seriesTest) runNaive(ctx context.Context, hasGaps bool) error {
 	if hasGaps {
 		latest = latestObserved(t.x, period)
 	}
-	return parallel.Chunks(ctx, len(t.origins), 1+65536/t.Horizon, func(lo, hi int) error {
+	return parallel.Ranges(ctx, len(t.origins), 1+65536/t.Horizon, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			t.repeatLatest(i, leads, latest)
 		}
-		return nil
 	})
 }
 

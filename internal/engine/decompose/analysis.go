@@ -115,10 +115,7 @@ func decompose(ctx context.Context, x []float64, p Params) (*Result, error) {
 	if gaps > 0 {
 		engine.Warn(ctx, "gaps_kept", "#/inputs/x", "remainder and adjusted are null where x is")
 	}
-	return r, parallel.Chunks(ctx, len(x), chunk, func(lo, hi int) error {
-		remove(r.Adjusted[lo:hi], x[lo:hi], r.Seasonal[lo:hi])
-		return nil
-	})
+	return r, parallel.Ranges(ctx, len(x), chunk, func(lo, hi int) { remove(r.Adjusted[lo:hi], x[lo:hi], r.Seasonal[lo:hi]) })
 }
 
 // split finds the parts and their strengths. For a multiplicative model the strengths are those of

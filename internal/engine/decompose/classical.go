@@ -35,9 +35,8 @@ func classical(ctx context.Context, x []float64, period, window int, multiplicat
 		return Parts{}, err
 	}
 	remove(pattern, pattern, repeat(sums[period:], []float64{stats.Mean(pattern)}))
-	return Parts{Trend: trend, Seasonal: seasonal, Remainder: left}, parallel.Chunks(ctx, len(x), stretch, func(lo, hi int) error {
+	return Parts{Trend: trend, Seasonal: seasonal, Remainder: left}, parallel.Ranges(ctx, len(x), stretch, func(lo, hi int) {
 		remove(left[lo:hi], left[lo:hi], repeat(seasonal[lo:hi], pattern))
-		return nil
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
+	"github.com/loeve-fda/loeve/internal/engine/stats"
 )
 
 func job(params string, x []float64) enginetest.Job {
@@ -57,6 +58,27 @@ func TestClassicalMatchesR(t *testing.T) {
 	enginetest.Close(t, "pattern", r.SeasonalPattern, []float64{0.8653250380919, 0.9286926847842, 1.0314476490013, 1.1745346281226}, 1e-12)
 	floats.Mul(r.Remainder, r.Trend)
 	enginetest.Close(t, "trend times remainder", r.Remainder[2:58], r.Adjusted[2:58], 1e-14)
+}
+
+func TestLongClassicalFollowsItsDefinitionAcrossChunks(t *testing.T) {
+	x := sample(2*chunk + 1001)
+	x[chunk+20] = math.NaN()
+	trend, sums, counts := array.Missing(len(x)), make([]float64, 4), make([]float64, 4)
+	for at := 2; at < len(x)-2; at++ {
+		if trend[at] = floats.Dot(x[at-2:at+3], []float64{1, 2, 2, 2, 1}) / 8; !math.IsNaN(trend[at]) {
+			sums[at%4], counts[at%4] = sums[at%4]+x[at]-trend[at], counts[at%4]+1
+		}
+	}
+	floats.Div(sums, counts)
+	floats.AddConst(-floats.Sum(sums)/4, sums)
+	want := newParts(x, trend, slices.Repeat(sums, len(x))[:len(x)], nil)
+	r := decomposed(t, `"period": 4, "method": "classical"`, x)
+	enginetest.Close(t, "trend", r.Trend, want.Trend, 1e-14)
+	enginetest.Close(t, "seasonal", r.Seasonal, want.Seasonal, 1e-11)
+	enginetest.Close(t, "remainder", r.Remainder, want.Remainder, 1e-11)
+	enginetest.Close(t, "adjusted", r.Adjusted, floats.SubTo(slices.Clone(x), x, want.Seasonal), 1e-14)
+	detrended := floats.SubTo(slices.Clone(x), x, trend)
+	enginetest.Close(t, "strength", []float64{r.SeasonalStrength}, []float64{1 - stats.Variance(want.Remainder)/stats.Variance(detrended)}, 1e-10)
 }
 
 func TestCentredAverage(t *testing.T) {

@@ -38,10 +38,7 @@ func (p *Parts) strengths(ctx context.Context, size float64) (seasonal, trend fl
 		return 0, 0, nil
 	}
 	chunks := make([]spreads, (len(p.Remainder)+chunk-1)/chunk)
-	err = parallel.For(ctx, len(chunks), func(i int) error {
-		chunks[i] = p.spreads(first, i*chunk, min((i+1)*chunk, len(p.Remainder)))
-		return nil
-	})
+	err = parallel.Ranges(ctx, len(p.Remainder), chunk, func(lo, hi int) { chunks[lo/chunk] = p.spreads(first, lo, hi) })
 	var all spreads
 	for _, c := range chunks {
 		all = spreads{all.count + c.count, all.alone.plus(c.alone), all.withSeason.plus(c.withSeason), all.withTrend.plus(c.withTrend)}

@@ -102,11 +102,10 @@ func addProducts(ctx context.Context, x, y *sample, sums array.Matrix) (err erro
 
 // centre fills a block with the rows from first on, less the mean and with 0 for null.
 func (s *sample) centre(ctx context.Context, first int, block array.Matrix) error {
-	return parallel.Chunks(ctx, block.Rows, chunkRows(block), func(lo, hi int) error {
+	return parallel.Ranges(ctx, block.Rows, chunkRows(block), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			setCentred(block.Row(i), s.Row(first+i), s.Mean)
 		}
-		return nil
 	})
 }
 

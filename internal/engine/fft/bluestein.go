@@ -37,7 +37,7 @@ func newBluestein(ctx context.Context, n int) *bluestein {
 	return b
 }
 
-func (b *bluestein) transform(values []complex128) {
+func (b *bluestein) transform(values, _ []complex128) {
 	n := len(b.chirp)
 	cmplxs.MulTo(b.work[:n], values, b.chirp)
 	clear(b.work[n:])

@@ -11,12 +11,14 @@ import (
 	"math/cmplx"
 	"slices"
 	"unsafe"
+
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Complex is a plan for complex sequences of one length.
 type Complex struct {
 	n       int
-	forward func(values []complex128)
+	forward func(values, spare []complex128) // spare, if long enough, saves the plan its working memory
 }
 
 // NewComplex returns a plan for the length n >= 1.
@@ -28,7 +30,7 @@ func NewComplex(ctx context.Context, n int) *Complex {
 }
 
 // Forward replaces a sequence by its coefficients.
-func (c *Complex) Forward(values []complex128) { c.forward(values) }
+func (c *Complex) Forward(values []complex128) { c.forward(values, nil) }
 
 // Inverse replaces coefficients by their sequence.
 func (c *Complex) Inverse(values []complex128) {
@@ -45,6 +47,7 @@ func (c *Complex) Inverse(values []complex128) {
 // Real is a plan for real sequences of one length n. It deals in the coefficients 0 to n/2: the
 // others are their conjugates.
 type Real struct {
+	ctx   context.Context
 	n     int
 	inner *Complex // of half the length if n is even, each pair of values making one complex number
 	roots roots
@@ -55,7 +58,7 @@ func NewReal(ctx context.Context, n int) *Real {
 	if n%2 == 1 {
 		return &Real{n: n, inner: NewComplex(ctx, n)}
 	}
-	return &Real{n: n, inner: NewComplex(ctx, n/2), roots: newRoots(n)}
+	return &Real{ctx: ctx, n: n, inner: NewComplex(ctx, n/2), roots: newRoots(n)}
 }
 
 // Forward returns the n/2 + 1 coefficients of seq, in dst unless that is nil.
@@ -70,16 +73,17 @@ func (r *Real) Forward(dst []complex128, seq []float64) []complex128 {
 		return z[:half+1]
 	}
 	copy(z, pairs(seq))
-	return r.forwardPairs(z)
+	return r.forwardPairs(z, nil)
 }
 
 // ForwardOver is [Real.Forward] for a sequence that it may overwrite. If n is even and seq has the
-// capacity for two more values, the coefficients take its place.
-func (r *Real) ForwardOver(seq []float64) []complex128 {
+// capacity for two more values, the coefficients take its place. It may also overwrite spare, n
+// values that then serve as its working memory.
+func (r *Real) ForwardOver(seq, spare []float64) []complex128 {
 	if r.n%2 == 1 || cap(seq) < r.n+2 {
 		return r.Forward(nil, seq)
 	}
-	return r.forwardPairs(pairs(seq[:r.n+2]))
+	return r.forwardPairs(pairs(seq[:r.n+2]), pairs(spare))
 }
 
 // pairs reads each two values as one complex number, in the same memory.
@@ -88,15 +92,17 @@ func pairs(values []float64) []complex128 {
 }
 
 // forwardPairs transforms a sequence that is given in pairs, with room for one more.
-func (r *Real) forwardPairs(z []complex128) []complex128 {
+func (r *Real) forwardPairs(z, spare []complex128) []complex128 {
 	half := r.n / 2
-	r.inner.Forward(z[:half])
+	r.inner.forward(z[:half], spare)
 	z[half] = z[0]
-	for k := 0; 2*k <= half; k++ { // part the transforms of the even and the odd values, and join them
-		a, b := z[k], cmplx.Conj(z[half-k])
-		even, odd := scaled(0.5, a+b), r.roots.at(k)*timesMinusI(scaled(0.5, a-b))
-		z[k], z[half-k] = even+odd, cmplx.Conj(even-odd)
-	}
+	_ = parallel.Ranges(r.ctx, half/2+1, perTask, func(lo, hi int) { // the caller checks the context
+		for k := lo; k < hi; k++ { // part the transforms of the even and the odd values, and join them
+			a, b := z[k], cmplx.Conj(z[half-k])
+			even, odd := scaled(0.5, a+b), r.roots.at(k)*timesMinusI(scaled(0.5, a-b))
+			z[k], z[half-k] = even+odd, cmplx.Conj(even-odd)
+		}
+	})
 	return z
 }
 

@@ -81,7 +81,7 @@ func TestRealMatchesGonum(t *testing.T) {
 		if worst := cmplxs.Distance(got, want, math.Inf(1)); !(worst < 1e-11*math.Sqrt(float64(n))) {
 			t.Errorf("n = %d: a coefficient differs from gonum's by %g", n, worst)
 		}
-		if !slices.Equal(plan.ForwardOver(x), got) {
+		if !slices.Equal(plan.ForwardOver(x, noise(n)), got) {
 			t.Errorf("n = %d: the coefficients change when they overwrite the sequence", n)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"math/cmplx"
+	"slices"
 
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
@@ -40,7 +41,7 @@ type stockham struct {
 }
 
 func newStockham(ctx context.Context, n int) *stockham {
-	s := &stockham{ctx: ctx, roots: newRoots(n), work: make([]complex128, n)}
+	s := &stockham{ctx: ctx, roots: newRoots(n)}
 	for ; n%4 == 0; n /= 4 {
 		s.radices = append(s.radices, 4)
 	}
@@ -52,15 +53,18 @@ func newStockham(ctx context.Context, n int) *stockham {
 	return s
 }
 
-func (s *stockham) transform(values []complex128) {
-	from, to, stride := values, s.work, 1
+func (s *stockham) transform(values, spare []complex128) {
+	if len(spare) < len(values) {
+		s.work = slices.Grow(s.work, len(values))
+		spare = s.work
+	}
+	from, to, stride := values, spare[:len(values)], 1
 	for _, radix := range s.radices {
 		p := pass{&s.roots, from, to, radix, stride, len(values) / radix}
 		if p.count <= perTask {
 			p.run(0, p.count)
 		} else {
-			shared := p
-			_ = parallel.Chunks(s.ctx, p.count, perTask, func(lo, hi int) error { shared.run(lo, hi); return nil }) // only the context can fail it
+			_ = parallel.Ranges(s.ctx, p.count, perTask, new(p).run) // the caller checks the context
 		}
 		from, to, stride = to, from, stride*radix
 	}
@@ -125,23 +129,25 @@ func (p *pass) fours(in, out []complex128, n int, w complex128) {
 	w3 := w2 * w
 	for q := range n {
 		a, b, c, d := in[q], in[q+m], in[q+2*m], in[q+3*m]
-		out[q], out[q+2*s] = (a+c)+(b+d), w2*((a+c)-(b+d))
-		even, odd := a-c, timesMinusI(b-d)
+		sum1, sum2, even, odd := a+c, b+d, a-c, timesMinusI(b-d)
+		out[q], out[q+2*s] = sum1+sum2, w2*(sum1-sum2)
 		out[q+s], out[q+3*s] = w*(even+odd), w3*(even-odd)
 	}
 }
 
 func (p *pass) fives(in, out []complex128, n int, w complex128) {
-	const cos1, cos2, sin1, sin2 = 0.30901699437494742410, -0.80901699437494742410, 0.95105651629515357212, 0.58778525229247312917 // of 2π/5 and 4π/5
+	const sin1, sin2 = 0.95105651629515357212, 0.58778525229247312917 // of 2π/5 and 4π/5
+	const spread = 0.55901699437494742410                             // their cosines are −1/4 ± this
 	m, s, w2 := p.count, p.stride, w*w
 	w3, w4 := w2*w, w2*w2
 	for q := range n {
 		a, b, c, d, e := in[q], in[q+m], in[q+2*m], in[q+3*m], in[q+4*m]
 		sum1, sum2, gap1, gap2 := b+e, c+d, b-e, c-d
-		out[q] = a + sum1 + sum2
-		even, odd := a+scaled(cos1, sum1)+scaled(cos2, sum2), timesMinusI(scaled(sin1, gap1)+scaled(sin2, gap2))
+		out[q] = a + (sum1 + sum2)
+		middle, apart := a-scaled(0.25, sum1+sum2), scaled(spread, sum1-sum2)
+		even, odd := middle+apart, timesMinusI(scaled(sin1, gap1)+scaled(sin2, gap2))
 		out[q+s], out[q+4*s] = w*(even+odd), w4*(even-odd)
-		even, odd = a+scaled(cos2, sum1)+scaled(cos1, sum2), timesMinusI(scaled(sin2, gap1)-scaled(sin1, gap2))
+		even, odd = middle-apart, timesMinusI(scaled(sin2, gap1)-scaled(sin1, gap2))
 		out[q+2*s], out[q+3*s] = w2*(even+odd), w3*(even-odd)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/decompose"
 	"github.com/loeve-fda/loeve/internal/engine/fft"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/require"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
 	"github.com/loeve-fda/loeve/internal/fault"
@@ -38,6 +39,9 @@ type Peak struct {
 	Period    float64 `json:"period"`
 	Power     float64 `json:"power"`
 }
+
+// chunk is how many values of a long series are one task.
+const chunk = 1 << 14
 
 // estimator holds what all series of one length share.
 type estimator struct {
@@ -68,7 +72,7 @@ func newEstimator(ctx context.Context, length int, p Params) *estimator {
 	}
 	impulse := make([]float64, 4*reach(e.Spans)+1)
 	impulse[len(impulse)/2] = 1
-	kernel := e.convolve(ctx, impulse)
+	kernel := e.convolve(ctx, make([]float64, len(impulse)-2*reach(e.Spans)), impulse)
 	e.df = 2 * e.squares * e.squares / (floats.Dot(kernel, kernel) * float64(length) * fourthPowers)
 	chi := distuv.ChiSquared{K: e.df}
 	e.lower, e.upper = e.df/chi.Quantile(min((1+p.Level)/2, 1-0x1p-53)), e.df/chi.Quantile((1-p.Level)/2)
@@ -84,41 +88,46 @@ func reach(spans []int) (total int) {
 }
 
 // convolve applies each modified Daniell kernel, which is a centred moving average of one value
-// less than its span, and returns the values that had all their neighbours.
-func (e *estimator) convolve(ctx context.Context, values []float64) []float64 {
-	for _, span := range e.Spans {
-		rough, smooth := values, make([]float64, len(values)-span+1)
-		_ = parallel.Chunks(ctx, len(smooth), max(1<<14, 8*span), func(lo, hi int) error { // only ctx can fail it
-			decompose.AverageTo(smooth[lo:hi], rough[lo:], span-1)
-			return nil
-		})
+// less than its span. It fills dst with the values that had all their neighbours, and returns it,
+// unfinished if ctx ends.
+func (e *estimator) convolve(ctx context.Context, dst, values []float64) []float64 {
+	for i, span := range e.Spans {
+		rough, smooth := values, dst
+		if i < len(e.Spans)-1 {
+			smooth = make([]float64, len(values)-span+1)
+		}
+		_ = parallel.Ranges(ctx, len(smooth), max(chunk, 8*span), func(lo, hi int) { decompose.AverageTo(smooth[lo:hi], rough[lo:], span-1) })
 		values = smooth
 	}
 	return values
 }
 
 // estimate returns, at ωⱼ = 2πj/T, the periodogram |Σₜ hₜ eₜ exp(−iωt)|² / (2π Σ h²) of the detrended
-// series e under the taper h, and its smoothed form.
+// series e under the taper h, and its smoothed form. The transform works in the memory of the result.
 func (e *estimator) estimate(ctx context.Context, x []float64) (*Result, error) {
-	left, err := e.tapered(x)
+	left, err := e.tapered(ctx, x)
 	if err != nil {
 		return nil, err
 	}
-	plan := e.plans.Get().(*fft.Real)
-	coefficients := plan.ForwardOver(left)[1:]
+	half, margin, scale := e.length/2, reach(e.Spans), 1/(2*math.Pi*e.squares)
+	spare, plan := make([]float64, 2*(half+margin)), e.plans.Get().(*fft.Real)
+	coefficients := plan.ForwardOver(left, spare)[1:]
 	e.plans.Put(plan)
 	engine.Progress(ctx, 0.5)
 
-	half, margin, scale := len(coefficients), reach(e.Spans), 1/(2*math.Pi*e.squares)
-	padded := make([]float64, half+2*margin)
-	power := padded[margin : margin+half]
-	for j, c := range coefficients {
-		power[j] = scale * (real(c)*real(c) + imag(c)*imag(c))
+	padded, power := spare[:half+2*margin], spare[margin:margin+half]
+	err = parallel.Ranges(ctx, half, chunk, func(lo, hi int) {
+		for j, c := range coefficients[lo:hi] {
+			power[lo+j] = scale * (real(c)*real(c) + imag(c)*imag(c))
+		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	for k := range margin { // the spectrum is even and periodic, and ω₁ stands in for frequency 0
 		padded[margin-1-k], padded[margin+half+k] = power[max(k, 1)-1], power[max(e.length-half-1-k, 1)-1]
 	}
-	smoothed := e.convolve(ctx, padded)
+	smoothed := e.convolve(ctx, spare[len(padded):], padded)
 	return &Result{
 		Frequencies: e.frequencies, Power: power, Smoothed: smoothed, DF: e.df, Spans: e.Spans, Peaks: e.peaks(power),
 		Lower: floats.ScaleTo(left[:half], e.lower, smoothed), Upper: floats.ScaleTo(left[half:2*half], e.upper, smoothed),
@@ -126,12 +135,16 @@ func (e *estimator) estimate(ctx context.Context, x []float64) (*Result, error) 
 }
 
 // tapered returns x less its trend and under the taper, with room for its Fourier coefficients.
-func (e *estimator) tapered(x []float64) ([]float64, error) {
-	if err := require.Unbroken(x, "the periodogram"); err != nil {
+func (e *estimator) tapered(ctx context.Context, x []float64) ([]float64, error) {
+	norm := math.Sqrt(linalg.Dot(x, x)) // a quick way to find a gap, and to bound every value
+	if math.IsNaN(norm) {
+		return nil, require.Unbroken(x, "the periodogram")
+	}
+	left, trend := make([]float64, len(x), len(x)+2), stats.FitTrend(x, e.Detrend == "linear")
+	if err := parallel.Ranges(ctx, len(x), chunk, func(lo, hi int) { trend.Remove(left[lo:hi], x[lo:hi], lo) }); err != nil {
 		return nil, err
 	}
-	left := stats.DetrendedTo(make([]float64, len(x), len(x)+2), x, e.Detrend == "linear")
-	if stats.Constant(left, stats.MaxAbs(x)) {
+	if stats.Constant(left[:min(len(x), 8)], norm) && stats.Constant(left, stats.MaxAbs(x)) {
 		return nil, cmp.Or(require.Variation(x, "its spectrum"),
 			fault.Input("x", `is a straight line, so no variation is left once that is taken away: set detrend to "mean" for the line's own spectrum`))
 	}

@@ -5,6 +5,7 @@ import (
 	"math/cmplx"
 	"testing"
 
+	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
@@ -67,6 +68,25 @@ func TestFollowsItsDefinition(t *testing.T) {
 		enginetest.Close(t, "power", r.Power, power[1:n/2+1], 1e-12)
 		enginetest.Close(t, "smoothed", r.Smoothed, smoothed, 1e-12)
 	}
+}
+
+func TestLongSeriesFollowsItsDefinitionAcrossChunks(t *testing.T) {
+	const n = 80_000
+	x, times := noise(n), floats.Span(make([]float64, n), 0, n-1)
+	floats.AddScaled(x, 1e-3, times)
+	r := estimated(t, `{"spans": [3]}`, x)
+	intercept, slope := stat.LinearRegression(times, x, nil, false)
+	floats.AddConst(-intercept, x)
+	floats.AddScaled(x, -slope, times)
+	power, smoothed := make([]float64, n/2), make([]float64, n/2-2)
+	for j, c := range fourier.NewFFT(n).Coefficients(nil, x)[1:] {
+		power[j] = real(c*cmplx.Conj(c)) / (2 * math.Pi * n)
+	}
+	for j := range smoothed {
+		smoothed[j] = (power[j] + 2*power[j+1] + power[j+2]) / 4
+	}
+	enginetest.Close(t, "power", r.Power, power, 1e-10)
+	enginetest.Close(t, "smoothed", r.Smoothed[1:n/2-1], smoothed, 1e-10)
 }
 
 func TestIntervalsCoverWhiteNoise(t *testing.T) {

@@ -89,26 +89,35 @@ func Constant(values []float64, size float64) bool {
 	return greatest-least <= Rounding*size
 }
 
-// Detrended returns what is left of evenly spaced values with no gaps once their mean is taken away,
-// or with line their least-squares line.
+// Detrended returns what is left of evenly spaced values with no gaps once their [Trend] is taken away.
 func Detrended(values []float64, line bool) []float64 {
-	return DetrendedTo(make([]float64, len(values)), values, line)
+	left := make([]float64, len(values))
+	FitTrend(values, line).Remove(left, values, 0)
+	return left
 }
 
-// DetrendedTo is [Detrended] into dst.
-func DetrendedTo(dst, values []float64, line bool) []float64 {
-	n, mean, slope := float64(len(values)), Mean(values), 0.0
-	first := (1 - n) / 2 // times are counted from the middle
+// Trend is the mean of evenly spaced values, or their least-squares line.
+type Trend struct{ mean, slope, middle float64 }
+
+// FitTrend returns the trend of values with no gaps. Like [Mean], it sums distances from the first.
+func FitTrend(values []float64, line bool) Trend {
+	n, first := float64(len(values)), values[0]
+	middle := (n - 1) / 2
+	sum, moment, time := 0.0, 0.0, -middle
+	for _, v := range values {
+		sum, moment, time = sum+(v-first), moment+time*(v-first), time+1
+	}
+	trend := Trend{mean: first + sum/n, middle: middle}
 	if line {
-		moment, time := 0.0, first
-		for _, v := range values {
-			moment, time = moment+time*(v-mean), time+1
-		}
-		slope = moment / (n * (n*n - 1) / 12)
+		trend.slope = moment / (n * (n*n - 1) / 12)
 	}
-	dst, time := dst[:len(values)], first
-	for t, v := range values {
-		dst[t], time = v-mean-slope*time, time+1
+	return trend
+}
+
+// Remove writes to dst what the trend leaves of values, the first of which is at the given position.
+func (t Trend) Remove(dst, values []float64, position int) {
+	dst, time := dst[:len(values)], float64(position)-t.middle
+	for i, v := range values {
+		dst[i], time = v-t.mean-t.slope*time, time+1
 	}
-	return dst
 }
