@@ -12,7 +12,7 @@ import (
 
 var (
 	shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
-	usesLoeve  = regexp.MustCompile(`(?m)(localhost|127\.0\.0\.1):8080|^loeve `)
+	usesLoeve  = regexp.MustCompile(`(?m)^[^#\n]*(localhost|127\.0\.0\.1):8080|^loeve `)
 	nothing    = regexp.MustCompile(`(?m)^null$|"status": ?"failed"`)
 	link       = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
 )

@@ -145,4 +145,6 @@ func TestFieldsPickFromEachSeries(t *testing.T) {
 	s := start(t)
 	id := s.run(job("acf", object{"kind": "series", "values": [][]int{{1, 2, 3, 6}, {5, 5, 5, 5}}}, nil))
 	s.get("/v1/jobs/"+id+"/result?fields=mean").has("series.0", "map[id:0 mean:3]").has("series.1.error.status", 422)
+	id = s.run(job("backtest", object{"kind": "series", "values": [][]int{{1, 2, 3, 4, 5, 6}}}, object{"forecaster": object{"analysis": "naive"}}))
+	s.get("/v1/jobs/"+id+"/result?fields=overall").has("series.0.overall.mae", 1)
 }

@@ -23,13 +23,12 @@ func Select(a *spec.Analysis, names []string) (s Selection, err error) {
 		ofEach = slices.Collect(maps.Keys(membersOf(series.Value)))
 	}
 	for _, name := range names {
-		switch {
-		case slices.Contains(top, name):
-			s.top = append(s.top, name)
-		case slices.Contains(ofEach, name):
-			s.top, s.ofEach = append(s.top, manySeries), append(s.ofEach, name, "id", "error")
-		default:
+		if !slices.Contains(top, name) && !slices.Contains(ofEach, name) {
 			return s, fault.Unknown("#", "field", name, append(top, ofEach...))
+		}
+		// A name may be both, where an analysis answers for curves as a whole and for series one by one.
+		if s.top = append(s.top, name); slices.Contains(ofEach, name) {
+			s.top, s.ofEach = append(s.top, manySeries), append(s.ofEach, name, "id", "error")
 		}
 		if slices.Contains(a.Bulky, name) {
 			s.top = append(s.top, "omitted") // which says why, if it is absent
