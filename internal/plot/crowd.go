@@ -74,7 +74,7 @@ func (s *scene) curves(grid []float64, values array.Matrix, colors palette) []ch
 	if len(rows) < values.Rows {
 		least, greatest := stats.Range(values.Data)
 		for _, extreme := range []float64{least, greatest} {
-			if row := slices.Index(values.Data, extreme) / values.Cols; !slices.Contains(rows, row) {
+			if row := max(0, slices.Index(values.Data, extreme)) / values.Cols; !slices.Contains(rows, row) {
 				rows = append(rows, row)
 			}
 		}

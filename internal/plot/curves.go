@@ -146,10 +146,6 @@ func coefficients(s *scene) chart.Figure {
 	return tiled("Coefficient functions", panels...)
 }
 
-func twoErrors(x, estimate, standardError []float64) chart.Mark {
-	return chart.Band(x, plus(estimate, -2, standardError), plus(estimate, 2, standardError), fitBand.Named("± 2 standard errors"))
-}
-
 func fittedAgainstObserved(s *scene) chart.Figure {
 	fitted := s.vector("fitted")
 	s.noteNumber("R² = %.3f", "r_squared")
@@ -161,7 +157,6 @@ func fittedAgainstObserved(s *scene) chart.Figure {
 	marks := append([]chart.Mark{chart.Line(ends, ends, guideLine)}, s.scatter(fitted, observed, s.colorsOf("fitted"))...)
 	return single("Observed against fitted", labelled("Fitted"), labelled("Observed"), marks...)
 }
-
 
 // responses returns the scalar y of each of the result's rows. It returns nil if y is gone, or if
 // rows were left out and no ids say which.
@@ -200,16 +195,6 @@ func pairedScores(s *scene) chart.Figure {
 func correlations(s *scene) chart.Figure {
 	sample := s.vector("correlations")
 	return comparison("Correlation of each pair of scores", labelled("Correlation", 1), sample, "In the sample", s.vector("cv_correlations"), "Held out")
-}
-
-// comparison shows a number for each component as bars, and another, if there is one, as a line.
-func comparison(title string, y chart.Axis, bars []float64, barName string, line []float64, lineName string) chart.Figure {
-	x := count(1, len(bars))
-	marks := []chart.Mark{chart.Bars(x, bars, columns.Named(barName))}
-	if line != nil {
-		marks = append(marks, joined(x, line, solid(chart.Red).Named(lineName))...)
-	}
-	return single(title, componentAxis, y, marks...)
 }
 
 func draws(s *scene) chart.Figure {

@@ -3,6 +3,7 @@ package plot
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/loeve-fda/loeve/internal/plot/chart"
 )
@@ -36,8 +37,8 @@ var curveSeriesPlots = map[string]gallery{
 		{"predictions", "predictions", crowd("Predicted curves", "predictions")},
 	}},
 	"forecast_curves": {[]string{"x", "new_x", "partial"}, []plot{
-		{"forecast", "forecast", curveForecast("", "x")},
-		{"next", "next", curveForecast("next.", "new_x")},
+		{"forecast", "forecast", curveForecast("Forecast", "", "x")},
+		{"next", "next", curveForecast("Forecast after the new curves", "next.", "new_x")},
 		{"predictions", "predictions", oneStepCurves},
 		{"candidates", "candidates.1", forecasters},
 	}},
@@ -58,10 +59,12 @@ func functionalACF(s *scene) chart.Figure {
 	}
 	s.noteTest("White noise", "white_noise.p_value")
 	if s.has("x_grid") {
-		return single("Functional cross-correlation", lagAxis, labelled("Correlation"), marks...)
+		return single("Functional cross-correlation", lagAxis, labelled("Correlation", 0), marks...)
 	}
-	return single("Functional autocorrelation", lagAxis, labelled("Autocorrelation"), marks...)
+	return single("Functional autocorrelation", lagAxis, labelled("Autocorrelation", 0), marks...)
 }
+
+func lagName(lag float64) string { return strings.Replace(fmt.Sprint("Lag ", int(lag)), "-", "−", 1) }
 
 func (s *scene) byLag(field string) chart.Mark {
 	order := ascending(s.vector("lags"))
@@ -70,7 +73,7 @@ func (s *scene) byLag(field string) chart.Mark {
 
 func operatorNorms(s *scene) chart.Figure {
 	s.noteNumber("R² = %.3f", "r_squared")
-	return single("Size of the effect at each lag", lagAxis, labelled("Hilbert-Schmidt norm"), s.byLag("norms"))
+	return single("Size of the effect at each lag", lagAxis, labelled("Hilbert-Schmidt norm", 0), s.byLag("norms"))
 }
 
 func kernelsByLag(title, lags string) func(*scene) chart.Figure {
@@ -81,7 +84,7 @@ func kernelsByLag(title, lags string) func(*scene) chart.Figure {
 		}
 		var panels []chart.Panel
 		for _, k := range strongest(kernels.Data, kernels.Rows, mostPanels) {
-			panels = append(panels, s.operatorMap(fmt.Sprintf("Lag %g", s.vector(lags)[k]), kernels.Row(k)))
+			panels = append(panels, s.operatorMap(lagName(s.vector(lags)[k]), kernels.Row(k)))
 		}
 		return tiled(title, onOneScale(panels)...)
 	}
@@ -143,7 +146,7 @@ func filters(s *scene) chart.Figure {
 	for k := range shown {
 		p, filter := panel(s.componentName(k), gridAxis, labelled("Weight"), zeroLine), reshape(all.Row(k), len(lags))
 		for place, lag := range chosen {
-			p.Marks = append(p.Marks, chart.Line(s.vector("grid"), filter.Row(lag), solid(chart.Hue(place)).Named(fmt.Sprintf("Lag %g", lags[lag]))))
+			p.Marks = append(p.Marks, chart.Line(s.vector("grid"), filter.Row(lag), solid(chart.Hue(place)).Named(lagName(lags[lag]))))
 		}
 		panels = append(panels, p)
 	}
@@ -166,7 +169,7 @@ func dynamicScores(s *scene) chart.Figure {
 }
 
 // curveForecast shows the first leads, each before the last few curves of the input that it follows.
-func curveForecast(prefix, role string) func(*scene) chart.Figure {
+func curveForecast(title, prefix, role string) func(*scene) chart.Figure {
 	const recent = 7
 	return func(s *scene) chart.Figure {
 		grid, forecast := s.vector("grid"), s.matrix(prefix+"forecast")
@@ -186,7 +189,7 @@ func curveForecast(prefix, role string) func(*scene) chart.Figure {
 			}
 			panels = append(panels, panel(fmt.Sprint("Lead ", k+1), gridAxis, valueAxis, marks...))
 		}
-		return tiled("Forecast after "+role, panels...)
+		return tiled(title, panels...)
 	}
 }
 
@@ -220,47 +223,4 @@ func forecasters(s *scene) chart.Figure {
 		names = append(names, c.text("method"))
 	}
 	return ranking("The methods that were tried", "RMSE on the last quarter of x (lower is better)", names, pick(errors, order))
-}
-
-// changes marks the first observation after each change.
-func (s *scene) changes(time clock) (marks []chart.Mark) {
-	for _, location := range whole(s.column("changes", "location")) {
-		marks = append(marks, chart.Moment(time.at[location], limitLine.Named("Change")))
-	}
-	return marks
-}
-
-// segments returns where each stretch between changes begins, and lastly n.
-func (s *scene) segments(n int) []int {
-	return slices.Concat([]int{0}, whole(s.column("changes", "location")), []int{n})
-}
-
-func cusum(s *scene) chart.Figure {
-	values, path := s.vector("cusum"), "ids"
-	if s.has("time") {
-		path = "time"
-	}
-	time := s.clock(path, len(values))
-	s.noteTest("Constant mean", "p_value")
-	return single("Cumulative sum of the deviations", time.axis, labelled("Squared norm", 0), append(s.changes(time), chart.Line(time.at, values, fitLine))...)
-}
-
-func levels(s *scene) chart.Figure {
-	time := s.clock("time", len(s.vector("cusum")))
-	marks, ends := append(s.changes(time), chart.Line(time.at, s.observed("x"), faintLine.Named("Observed"))), s.segments(len(time.at))
-	for k, level := range s.vector("levels") {
-		marks = append(marks, chart.Line([]float64{time.at[ends[k]], time.at[ends[k+1]-1]}, []float64{level, level}, meanLine.Named("Mean")))
-	}
-	s.noteTest("Constant mean", "p_value")
-	return single("Changes in the mean", time.axis, valueAxis, marks...)
-}
-
-func segmentMeans(s *scene) chart.Figure {
-	var marks []chart.Mark
-	means, ends := s.matrix("means"), s.segments(len(s.vector("cusum")))
-	for k := range s.first(len(chart.Hues), means.Rows, "segments") {
-		marks = append(marks, chart.Line(s.vector("grid"), means.Row(k), solid(chart.Hue(k)).Named(s.id(ends[k])+" to "+s.id(ends[k+1]-1))))
-	}
-	s.noteTest("Constant mean", "p_value")
-	return single("Mean curve between changes", gridAxis, valueAxis, marks...)
 }

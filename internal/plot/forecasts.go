@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -32,6 +33,10 @@ func (s *scene) fan(title string, history, forecast, lower, upper []float64) cha
 	p := panel(title, past.axis, valueAxis)
 	if history != nil {
 		p.Marks = append(p.Marks, chart.Line(past.at[from:], history[from:], dataLine.Named("Observed")))
+		// The fan opens from the last value.
+		last := len(history) - 1
+		future = slices.Concat(past.at[last:], future)
+		forecast, lower, upper = slices.Concat(history[last:], forecast), slices.Concat(history[last:], lower), slices.Concat(history[last:], upper)
 	}
 	p.Marks = append(p.Marks, chart.Band(future, lower, upper, fitBand.Named(s.covering("interval"))), chart.Line(future, forecast, fitLine.Named("Forecast")))
 	return p
@@ -95,7 +100,7 @@ func coverageByLead(s *scene) chart.Figure {
 
 // backtestClock covers the whole series, or without a time axis at least its first n values.
 func (s *scene) backtestClock(n int) clock {
-	return s.clock("time", max(n, len(s.vector("time")), len(s.list("time"))))
+	return s.clock("time", cmp.Or(len(s.vector("time")), len(s.list("time")), n))
 }
 
 func errorsByOrigin(s *scene) chart.Figure {
@@ -112,7 +117,7 @@ func errorsByOrigin(s *scene) chart.Figure {
 func rollingForecasts(s *scene) chart.Figure {
 	const mostOrigins = 60
 	origins, forecasts, values := whole(s.vector("origins")), s.matrix("forecasts"), s.observed("x")
-	time := s.backtestClock(max(len(values), slices.Max(origins)+s.params.Gap+1))
+	time := s.backtestClock(max(len(values), slices.Max(origins)+s.params.Gap+forecasts.Cols))
 	from := max(0, origins[0]-max(24, (len(time.at)-origins[0])/2))
 	var marks []chart.Mark
 	if values != nil {

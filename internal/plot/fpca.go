@@ -86,7 +86,7 @@ func scree(s *scene) chart.Figure {
 // principalScores shows the first two scores against each other, or a lone one by row.
 func principalScores(s *scene) chart.Figure {
 	x, y, marks := labelled(s.componentName(0)), labelled(s.componentName(1)), []chart.Mark{zeroLine}
-	colors := map[string]palette{"scores": s.colorsOf("scores"), "new_scores": uniform(chart.Ink, "New")}
+	colors := map[string]palette{"scores": s.colorsOf("scores"), "new_scores": uniform(chart.Ink, "New observations")}
 	for _, field := range []string{"scores", "new_scores"} {
 		switch scores := s.matrix(field); {
 		case scores.Cols == 1:

@@ -18,7 +18,7 @@ var (
 	limitLine  = chart.Style{Color: chart.Red, Width: 1.25, Dashed: true}
 	fitBand    = shade(chart.Blue)
 	stems      = chart.Style{Color: chart.Blue, Width: 8}
-	columns    = chart.Style{Color: chart.Blue, Width: 56}
+	columns    = chart.Style{Color: chart.Fade(chart.Blue, 0.5), Width: 56}
 	alertDots  = chart.Style{Color: chart.Red, Width: 3.5}
 	zeroLine   = chart.Level(0, chart.Style{Color: chart.Grey, Width: 0.75})
 )
@@ -82,4 +82,28 @@ func (s *scene) noteTest(test, path string) {
 	} else {
 		s.noteNumber(test+": p = %.2g", path)
 	}
+}
+
+func envelope(grid []float64, edges node, style chart.Style) chart.Mark {
+	return chart.Band(grid, edges.vector("lower"), edges.vector("upper"), style)
+}
+
+func twoErrors(x, estimate, standardError []float64) chart.Mark {
+	return chart.Band(x, plus(estimate, -2, standardError), plus(estimate, 2, standardError), fitBand.Named("± 2 standard errors"))
+}
+
+// comparison shows a number for each component as bars, and another, if there is one, as a line.
+func comparison(title string, y chart.Axis, bars []float64, barName string, line []float64, lineName string) chart.Figure {
+	x := count(1, len(bars))
+	y.Include = append(y.Include, 0)
+	marks := []chart.Mark{chart.Bars(x, bars, columns.Named(barName))}
+	if line != nil {
+		marks = append(marks, joined(x, line, solid(chart.Red).Named(lineName))...)
+	}
+	return single(title, componentAxis, y, marks...)
+}
+
+// ranking shows a number for each name, from the top down.
+func ranking(title, label string, names []string, values []float64) chart.Figure {
+	return single(title, labelled(label), chart.Axis{Names: names}, chart.Dots(values, count(0, len(names)), chart.Style{Color: chart.Blue, Width: 4}))
 }

@@ -50,7 +50,7 @@ func newFrame(p Panel, cell box, x, y span, xLabelled bool) *frame {
 		f.area.bottom -= tickRoom + labelRoom
 	}
 	f.area.bottom = max(f.area.bottom, f.area.top+leastArea)
-	spare, count := 0.05, int(math.Round(f.area.height()/55))
+	spare, count := 0.05, 1+int(f.area.height()/48)
 	if p.Heat != nil {
 		spare, f.shading = 0, p.Heat.shading()
 	}

@@ -86,7 +86,9 @@ func (m Mark) spacing() float64 {
 	}
 	least := math.Inf(1)
 	for i := 1; i < len(m.x); i++ {
-		least = min(least, math.Abs(m.x[i]-m.x[i-1]))
+		if step := math.Abs(m.x[i] - m.x[i-1]); step < least {
+			least = step
+		}
 	}
 	return least
 }
@@ -152,8 +154,11 @@ func drawBand(c canvas, top, bottom []point, paint color.NRGBA) {
 }
 
 func (f *frame) drawBars(c canvas, m Mark) {
-	half := max(1, min(m.Width, 0.7*(f.x.pixel(f.x.lo+m.spacing())-f.x.from))) / 2
-	base := f.y.pixel(0)
+	half := max(1, min(m.Width, 0.7*m.spacing()/(f.x.hi-f.x.lo)*f.x.length())) / 2
+	base := f.area.bottom
+	if f.Y.Scale != Log {
+		base = f.y.pixel(0)
+	}
 	for _, p := range slices.Concat(f.trace(m.x, m.y, m.y, highest|lowest)...) {
 		c.fill(box{p.x - half, p.y, p.x + half, base}.corners(), m.Color)
 	}

@@ -59,7 +59,11 @@ func (f Figure) columns(room float64) int {
 	if f.Stacked {
 		return 1
 	}
-	most := max(1, int(room/280))
+	narrowest := 280.0
+	if len(f.Panels) == 3 && f.Panels[0].Heat == nil { // rather than leave a hole
+		narrowest = 220
+	}
+	most := max(1, int(room/narrowest))
 	rows := (len(f.Panels) + most - 1) / most
 	return (len(f.Panels) + rows - 1) / rows
 }
@@ -67,13 +71,13 @@ func (f Figure) columns(room float64) int {
 func (f Figure) rowHeight(width float64, rows int) float64 {
 	switch first := f.Panels[0]; {
 	case first.Heat != nil:
-		return max(200, min(0.8*width, 640))
+		return max(200, min(0.8*width, 560))
 	case first.Y.Names != nil:
 		return max(150, 70+22*float64(len(first.Y.Names)))
 	case f.Stacked && rows > 1:
 		return max(120, min(0.7*width, 560)/float64(rows))
 	case len(f.Panels) > 1:
-		return max(200, min(0.7*width, 320))
+		return max(230, min(0.7*width, 320))
 	}
 	return max(220, min(0.52*width, 520))
 }

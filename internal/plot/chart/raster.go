@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"golang.org/x/image/draw"
+	"golang.org/x/image/vector"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
 )
@@ -19,10 +20,11 @@ const density = 2
 type raster struct {
 	canvas *vgimg.Canvas
 	height float64
+	filler vector.Rasterizer
 }
 
 func newRaster(width, height float64) *raster {
-	return &raster{vgimg.NewWith(vgimg.UseWH(vg.Length(width), vg.Length(height)), vgimg.UseDPI(density*int(vg.Inch))), height}
+	return &raster{height: height, canvas: vgimg.NewWith(vgimg.UseWH(vg.Length(width), vg.Length(height)), vgimg.UseDPI(density*int(vg.Inch)))}
 }
 
 func (r *raster) place(p point) vg.Point {
@@ -41,22 +43,43 @@ func (r *raster) path(points []point) vg.Path {
 func (r *raster) stroke(line []point, style Style) {
 	r.canvas.SetColor(style.Color)
 	r.canvas.SetLineWidth(vg.Length(style.Width))
+	var dashes []vg.Length
 	if style.Dashed {
-		r.canvas.SetLineDash([]vg.Length{dash, dashGap}, 0)
-		r.canvas.Stroke(r.path(line))
-		r.canvas.SetLineDash(nil, 0)
-		return
+		dashes = []vg.Length{dash, dashGap}
 	}
-	// The rasteriser's time is quadratic in how often a path crosses a row, so a line goes in pieces.
+	// The canvas's time is quadratic in how often a path crosses a row, so a line goes in pieces.
 	const piece = 8
+	travelled := 0.0
 	for from := 0; from < len(line)-1; from += piece {
-		r.canvas.Stroke(r.path(line[from:min(from+piece+1, len(line))]))
+		points := line[from:min(from+piece+1, len(line))]
+		r.canvas.SetLineDash(dashes, vg.Length(travelled))
+		r.canvas.Stroke(r.path(points))
+		for k, p := range points[1:] {
+			travelled += math.Hypot(p.x-points[k].x, p.y-points[k].y)
+		}
 	}
 }
 
+// fill has a rasteriser of its own, whose time goes by area, because a band cannot go in pieces.
 func (r *raster) fill(polygon []point, c color.NRGBA) {
-	r.canvas.SetColor(c)
-	r.canvas.Fill(r.path(polygon))
+	var bounds image.Rectangle
+	for _, p := range polygon {
+		x, y := int(density*p.x), int(density*p.y)
+		bounds = bounds.Union(image.Rect(x, y, x+1, y+1))
+	}
+	if bounds = bounds.Intersect(r.canvas.Image().Bounds()); bounds.Empty() {
+		return
+	}
+	within := func(p point) (x, y float32) {
+		return float32(density*p.x - float64(bounds.Min.X)), float32(density*p.y - float64(bounds.Min.Y))
+	}
+	r.filler.Reset(bounds.Dx(), bounds.Dy())
+	r.filler.MoveTo(within(polygon[0]))
+	for _, p := range polygon[1:] {
+		r.filler.LineTo(within(p))
+	}
+	r.filler.ClosePath()
+	r.filler.Draw(r.canvas.Image(), bounds, image.NewUniform(c), image.Point{})
 }
 
 func (r *raster) dots(centres []point, radius float64, c color.NRGBA) {

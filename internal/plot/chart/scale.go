@@ -1,6 +1,9 @@
 package chart
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // span is a range of values. It is empty while lo is above hi.
 type span struct{ lo, hi float64 }
@@ -45,6 +48,9 @@ func newRuler(axis Axis, s span, spare float64) ruler {
 		if margin = size / 10; axis.Scale != Linear || size < 1e-290 {
 			margin = max(1, 1e-12*size)
 		}
+	}
+	if s.lo == 0 && s.hi > 0 && slices.Contains(axis.Include, 0) { // the axis line is then the zero line
+		return ruler{Axis: axis, span: span{0, s.hi + margin}}
 	}
 	return ruler{Axis: axis, span: span{s.lo - margin, s.hi + margin}}
 }

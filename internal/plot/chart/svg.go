@@ -61,6 +61,9 @@ func (s *svg) text(at point, text string, l lettering) {
 	case end:
 		s.WriteString(` text-anchor="end"`)
 	}
+	if len(text) > 6 { // a wider font than the one measured would run into its neighbours
+		fmt.Fprintf(s, ` textLength="%.1f" lengthAdjust="spacingAndGlyphs"`, l.width(text))
+	}
 	if l.bold {
 		s.WriteString(` font-weight="bold"`)
 	}

@@ -110,5 +110,5 @@ func printable(text string) string {
 		}
 		runes = append(runes, r)
 	}
-	return string(runes)
+	return strings.Join(strings.Fields(string(runes)), " ")
 }
