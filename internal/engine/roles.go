@@ -96,8 +96,8 @@ func (a *Analysis) CheckRoles(given []string, withModel bool) error {
 	return nil
 }
 
-// largestValue keeps fourth powers, and sums of them, far from overflow.
-const largestValue = 1e60
+// These keep fourth powers, and sums of them, far from overflow and underflow.
+const largestValue, smallestScale = 1e60, 1e-60
 
 func (a *Analysis) checkShapes(request Request) error {
 	if err := a.CheckRoles(slices.Collect(maps.Keys(request.Shapes)), request.Fitted != nil); err != nil {
@@ -114,6 +114,9 @@ func (a *Analysis) checkShapes(request Request) error {
 		if shape.Largest > largestValue {
 			return fault.Input(role.Name, "has a value of size %g, and past %g its powers overflow: use larger units, or null if it marks a missing value",
 				shape.Largest, largestValue)
+		}
+		if shape.Largest > 0 && shape.Largest < smallestScale {
+			return fault.Input(role.Name, "has no value above %g in size, and below %g their powers underflow: use smaller units", shape.Largest, smallestScale)
 		}
 		if err := checkSteps(role, shape); err != nil {
 			return err
