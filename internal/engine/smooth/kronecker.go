@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/band"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
@@ -34,6 +36,12 @@ func (m marginal) diagonals(ctx context.Context, pivot float64) (d diagonals, er
 		share = min(max(share, 0), 1)
 		d.cross, d.roughness = append(d.cross, share), append(d.roughness, (1-share)/pivot)
 		d.gram = append(d.gram, linalg.Dot(weighted.Row(k), eigen.Vectors.Row(k)))
+	}
+	// Among the functions with no roughness the coordinates are up to rounding, and only their mean of J is not.
+	free := d.gram[:floats.Count(func(share float64) bool { return share > 1-1e-9 }, eigen.Values)]
+	mean := floats.Sum(free) / float64(len(free))
+	for k := range free {
+		free[k] = mean
 	}
 	return d, nil
 }
