@@ -20,6 +20,9 @@ type GapPolicy struct {
 // too many to fill.
 func MostlyMissing(x *dataset.Dataset) bool { return 5*len(surveyGaps(x.Values).lost) > x.Rows() }
 
+// MayBeMostlyMissing reports whether curves of this shape have nulls enough to be [MostlyMissing].
+func MayBeMostlyMissing(x dataset.Shape) bool { return 10*x.Missing > x.Count }
+
 type gapSurvey struct {
 	cells      int   // nulls in the curves that are not lost
 	incomplete []int // rows with a null

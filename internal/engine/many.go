@@ -2,9 +2,9 @@ package engine
 
 import (
 	"context"
-	"runtime"
 
 	"github.com/loeve-fda/loeve/internal/dataset"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Timed is [Many] for answers that have a value at each time of their series.
@@ -23,5 +23,5 @@ func EachTimed[P, R any](ctx context.Context, x *dataset.Dataset, p P, analyse f
 // keeps as its result and how many more it needs while it is worked on.
 func SeriesMemory(rows, kept, working float64) float64 {
 	const bytesPerRow = 2048 // its fields' names, scalars and slice headers
-	return rows*(8*kept+bytesPerRow) + 8*working*min(rows, float64(runtime.GOMAXPROCS(0)))
+	return rows*(8*kept+bytesPerRow) + 8*working*parallel.Workers(rows)
 }

@@ -39,6 +39,9 @@ func ForWith[S any](ctx context.Context, n int, scratch func() S, body func(s S,
 	return l.err
 }
 
+// Workers returns the most goroutines that a loop of so many tasks runs on, for estimates of memory.
+func Workers(tasks float64) float64 { return min(max(1, tasks), float64(runtime.GOMAXPROCS(0))) }
+
 // Chunks runs body on [0, n) in consecutive ranges of the given size.
 func Chunks(ctx context.Context, n, size int, body func(lo, hi int) error) error {
 	return For(ctx, (n+size-1)/size, func(i int) error { return body(i*size, min((i+1)*size, n)) })

@@ -56,8 +56,7 @@ func memory(in engine.Shapes, _ struct{}) float64 {
 	if in.Of("x").Missing+in.Of("y").Missing > 0 && own+cross > 0 {
 		numbers += max(3*own, 6*cross) + n*(p+q)/4 + 2*n + min(n, blockRows)*(p+q)
 	}
-	const productBuffers = 16 << 20
-	return 8*numbers + productBuffers
+	return 8 * (numbers + linalg.BufferNumbers(n, p+q))
 }
 
 func run(ctx context.Context, in engine.Inputs, _ struct{}) (*Result, error) {

@@ -7,6 +7,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/basis"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/pace"
 	"github.com/loeve-fda/loeve/internal/fault"
 )
@@ -111,7 +112,7 @@ func memory(in engine.Shapes, p Params) float64 {
 	points, order := columns, min(n, columns)
 	if method != onTheGrid {
 		points, order = float64(basis.GridCount(p.Grid, x.Columns)), float64(min(p.Basis.MostSize(x.Columns), x.Columns))
-		numbers += order * (2*n + 4*columns + 12*order)
+		numbers += order * (n + 2*columns + 12*order)
 	}
 	if method == penalized && p.Penalty == nil {
 		numbers += 2 * min(n, float64(p.Folds)) * (order*order + n)
@@ -120,10 +121,9 @@ func memory(in engine.Shapes, p Params) float64 {
 	if p.Components > 0 {
 		kept = min(order, float64(p.Components))
 	}
-	const buffers = 1 << 20
-	numbers += buffers + 3*order*order + kept*(order+3*(n+newRows)+2*(columns+points))
+	numbers += linalg.BufferNumbers(max(n, newRows), max(columns, points)) + 3*order*order + kept*(order+2*(n+newRows)+columns+points)
 	numbers += in.Bulky("fitted", n*points) + in.Bulky("new_fitted", newRows*points)
-	if x.Missing > 0 && p.gapsDecide(x.Kind, in.Has("x2")) {
+	if engine.MayBeMostlyMissing(x) && p.gapsDecide(x.Kind, in.Has("x2")) {
 		return max(8*numbers, pace.Memory(in, p.paceOptions()))
 	}
 	return 8 * numbers

@@ -32,6 +32,13 @@ func Syrk(ctx context.Context, alpha float64, a View, beta float64, c array.Matr
 	return err
 }
 
+// BufferNumbers bounds the numbers that products of a matrix of this shape hold besides their
+// results: the packed blocks of each core, and the parts of split sums.
+func BufferNumbers(rows, cols float64) float64 {
+	packed, side := min(blockValues, rows*cols), min(rows, cols, blockSide)
+	return 3*packed*parallel.Workers(rows*cols/blockValues) + min(mostSplits, rows*cols*side/taskWork)*side*side
+}
+
 // mirror copies the upper triangle to the lower.
 func mirror(c *View) {
 	const band = 8

@@ -11,7 +11,10 @@ import (
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
-const folds = 5
+const (
+	folds     = 5
+	narrowest = 0.8 // of the bandwidths tried, in steps of the coarse lattice
+)
 
 // validation is a cross-validation over whole curves, on a coarse lattice.
 type validation struct {
@@ -52,7 +55,7 @@ func (v validation) loss(fits []smoothed) float64 {
 // If the data are too few to judge any, it is the widest.
 func (l lattice) choose(ctx context.Context, loss search.Objective) (float64, error) {
 	span := l.nodes[len(l.nodes)-1]
-	best, err := search.LogGrid(ctx, loss, 0.8*l.nodes[1], span, 10, 0.05)
+	best, err := search.LogGrid(ctx, loss, narrowest*l.nodes[1], span, 10, 0.05)
 	if math.IsInf(best.Value, 1) {
 		return span, err
 	}
@@ -72,13 +75,16 @@ func chooseMeanBandwidth(ctx context.Context, s *sample) (float64, error) {
 	})
 }
 
+// coarseNodes returns the side of the lattice on which bandwidths for so many pairs are compared.
+func coarseNodes(pairs float64) int { return min(max(int(2.5*math.Pow(pairs, 0.25)), 32), 128) }
+
 func chooseCovarianceBandwidth(ctx context.Context, s *sample) (float64, error) {
 	pairs := 0.0
 	for i := range s.Ends {
 		t, _ := s.Curve(i)
 		pairs += float64(len(t) * (len(t) - 1))
 	}
-	l := coarseLattice(s.span(), min(max(int(2.5*math.Pow(pairs, 0.25)), 32), 128))
+	l := coarseLattice(s.span(), coarseNodes(pairs))
 	tables, err := l.pairs(ctx, s, folds)
 	if err != nil {
 		return 0, err

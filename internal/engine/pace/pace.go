@@ -147,12 +147,21 @@ func Memory(in engine.Shapes, opt Options) float64 {
 	x := in.Of("x")
 	p := basis.GridCount(opt.Grid, max(basis.DefaultGridCount, x.Columns))
 	points := float64(min(p, mostGridPoints))
-	nodes := float64(min(x.Count, mostNodes))
+	count, coarse := float64(x.Count), float64(coarseNodes(float64(x.Count)*float64(x.Columns)))
+	nodes := min(count, mostNodes)
+	if x.Kind == dataset.Curves {
+		nodes = min(nodes, float64(x.Columns))
+	}
+	if opt.Bandwidth.Covariance == 0 {
+		nodes = min(nodes, cellNodes*coarse/narrowest)
+	}
+	tables := min(tableBudget, count/2000*2*max(nodes*nodes, folds*coarse*coarse))
+	surfaces := max(16*folds*coarse*coarse, 2*nodes*nodes+6*nodes*points)
 	components := float64(opt.Components)
 	if components == 0 {
 		components = min(points, 50)
 	}
-	numbers := 5*float64(x.Count) + 3*nodes*nodes + 6*nodes*points + 11*points*points + 2*tableBudget + 2*float64(x.Columns)*points
+	numbers := 5*count + tables + surfaces + linalg.BufferNumbers(nodes, points) + 11*points*points + 2*float64(x.Columns)*points
 	for role, prefix := range fieldPrefixes {
 		rows, _ := in.Size(role)
 		numbers += 3 * rows * components

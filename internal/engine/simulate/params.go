@@ -9,6 +9,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/basis"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
 )
 
@@ -187,6 +188,5 @@ func (p Params) memory() float64 {
 	if rows > 1 || !p.isSeries() { // the grid, its law and the summary
 		numbers += float64(points) * (10 + min(96, float64(rows)/16))
 	}
-	const productBuffers = 16 << 20
-	return 8*numbers + productBuffers
+	return 8 * (numbers + linalg.BufferNumbers(float64(rows)+terms+states, float64(points)))
 }

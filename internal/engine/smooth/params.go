@@ -3,7 +3,6 @@ package smooth
 import (
 	"encoding/json"
 	"fmt"
-	"runtime"
 	"slices"
 
 	"github.com/loeve-fda/loeve/internal/dataset"
@@ -11,6 +10,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/basis"
 	"github.com/loeve-fda/loeve/internal/engine/mesh"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Params are the parameters of the analysis.
@@ -140,7 +140,7 @@ func memory(in engine.Shapes, p Params) float64 {
 	rows, columns := in.Size("x")
 	size, width := p.system(x)
 	grids, _ := p.grids(x.Kind) // check has passed them
-	cores := float64(runtime.GOMAXPROCS(0))
+	cores := parallel.Workers(rows)
 	workers := min(cores, 1+float64(x.Missing))
 	points, perPoint := float64(basis.GridCount(grids[0], x.Columns)), width+1
 	switch x.Kind {
@@ -151,10 +151,12 @@ func memory(in engine.Shapes, p Params) float64 {
 	}
 	results := rows * (points + size + 20)
 	designs := perPoint * (points + (1+workers)*columns)
-	systems := (4+3*workers)*size*width + cores*(1<<15+columns+size)
+	systems := (4+3*workers)*size*width + cores*(min(1<<15, 2*rows*(columns+size+points))+columns+size)
 	if p.Penalty == nil {
 		// A group is diagonalised only if that is cheaper than solving, which bounds its size.
 		systems += 6*workers*min(size*size, 10*width*(width+20)+40*rows*(width+columns/size)) + 2*rows*size
+	}
+	if p.Penalty == nil && x.Kind != dataset.Surfaces {
 		systems += min(rows*size*(width+1), reducedBudget+float64(x.Count)/2)
 	}
 	return 8 * (results + designs + systems + float64(x.Missing))
