@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"math"
+	"slices"
 
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/fault"
@@ -31,6 +33,9 @@ func prepare(ctx context.Context, roles []Role, request Request, frame *frame) (
 			d, err = tidySparse(ctx, role.Name, d)
 		case role.Complete && request.Shapes[role.Name].Missing > 0:
 			incomplete = append(incomplete, role)
+		}
+		if err == nil && d.Kind == dataset.Series {
+			err = checkRowScales(role, d)
 		}
 		if err == nil {
 			d, err = frame.conform(roles, role, d)
@@ -62,6 +67,19 @@ func prepare(ctx context.Context, roles []Role, request Request, frame *frame) (
 		}
 	}
 	return request, nil
+}
+
+// checkRowScales holds each series to the least scale, since each may have a unit of its own.
+func checkRowScales(role Role, d *dataset.Dataset) error {
+	for i := range d.Rows() {
+		reaches := func(size float64) bool {
+			return slices.ContainsFunc(d.Values.Row(i), func(v float64) bool { return math.Abs(v) >= size })
+		}
+		if !reaches(smallestScale) && reaches(math.SmallestNonzeroFloat64) {
+			return fault.Input(role.Name, "has no value above %g in size in %s, and powers of such values underflow: use smaller units", smallestScale, d.Name(i))
+		}
+	}
+	return nil
 }
 
 // complete rids the incomplete roles of nulls. A curve that is left out takes its partners along.

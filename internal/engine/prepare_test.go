@@ -120,6 +120,7 @@ func TestPreparation(t *testing.T) {
 		"partners have the same dates": {in: Inputs{"x": dated(0, months), "y": dated(0, "2024-02 2024-03 2024-04 2024-05")}, want: []string{"#/inputs/y/time: has 2024-02 where x has 2024-01"}},
 		"messy visits":                 {in: Inputs{"x": visits}, want: []string{"x[007] [2 2 6] [50 54 70]", "1 tied time", "2 empty", `no value: "7"`}},
 		"values that would underflow":  {in: Inputs{"x": curves("", flatRows(0, 1e-200)...)}, want: []string{"1e-200"}},
+		"or those of one series":       {in: Inputs{"x": series("a b", flatRows(1, 1e-200)...)}, want: []string{`in "b"`, "underflow"}},
 		"values that would overflow":   {in: Inputs{"x": curves("", flatRows(1, 1e200)...)}, want: []string{"1e+200"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -43,12 +43,8 @@ func Length(found, needed int, what string) error {
 
 // Variation refuses a constant series. What names the thing that is then undefined: "the autocorrelation".
 func Variation(x []float64, what string) error {
-	const smallest = 1e-100
-	switch size := stats.MaxAbs(x); {
-	case stats.Constant(x, size):
+	if stats.Constant(x, stats.MaxAbs(x)) {
 		return fault.Input("x", "is constant, so its variance is 0 and %s is undefined", what)
-	case size < smallest:
-		return fault.Input("x", "has no value above %g in size, and squares of such values vanish: use smaller units", smallest)
 	}
 	return nil
 }
