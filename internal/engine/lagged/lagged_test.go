@@ -15,6 +15,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/lagcov"
 	"github.com/loeve-fda/loeve/internal/engine/lagcov/lagtest"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/fault"
 )
 
 var (
@@ -168,5 +169,16 @@ func BenchmarkAutomatic(b *testing.B) {
 				enginetest.Run[struct{}](b, job(lagtest.Rows(x, 2, 3652), y, `{"method": %q}`, method))
 			}
 		})
+	}
+}
+
+// Centring on a mean of 1e14 leaves the other rows no digits, and some folds' products singular.
+func TestTuningSurvivesOneWildValue(t *testing.T) {
+	for seed := range int64(40) {
+		x := lagtest.Process{Points: 30, Rank: 8}.Draw(seed, 13)
+		x.Values.Set(0, 6, 1e15)
+		if _, err := job(x, noise.Draw(seed, 13), `{"components": 2}`).Try(t); err != nil && fault.Explain(err) == nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package lagged
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -194,6 +195,10 @@ func errorChanges(ctx context.Context, changes []float64, all, held block) error
 		train.products.Set(k, k, train.products.At(k, k)+1e-5*all.products.At(k, k))
 	}
 	factor, err := linalg.CholeskyInPlace(ctx, train.products)
+	if errors.Is(err, linalg.ErrSingular) { // one wild value has left the other rows no digits, so nothing can be judged
+		floats.AddConst(math.Inf(1), changes)
+		return nil
+	}
 	if err != nil {
 		return err
 	}
