@@ -10,6 +10,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/lagcov"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/fault"
 )
 
 // Autocovariance is the catalogue's entry for autocovariance.
@@ -20,6 +21,9 @@ var Autocovariance = engine.Define(engine.Definition[AutocovarianceParams, *Auto
 		n := in.Of("x").Rows
 		if err := lagcov.CheckLength(n); err != nil {
 			return err
+		}
+		if p.Level < leastLevel {
+			return fault.Param("level", "is %g, but the bound for white noise needs at least %g: use one such as 0.95", p.Level, leastLevel)
 		}
 		if err := lagcov.CheckLags("lags", p.lags(n, in.Has("y")), n); err != nil {
 			return err
@@ -33,6 +37,9 @@ var Autocovariance = engine.Define(engine.Definition[AutocovarianceParams, *Auto
 	},
 	Run: autocovariance,
 })
+
+// leastLevel keeps clear of the far tail, where the quantiles of χ² cannot be found.
+const leastLevel = 1e-3
 
 // AutocovarianceParams are the parameters of autocovariance.
 type AutocovarianceParams struct {

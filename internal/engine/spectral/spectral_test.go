@@ -171,6 +171,7 @@ func TestRefusals(t *testing.T) {
 		"exactly one":          job(Filter, "", x),
 		"one lag for each":     job(Filter, `{"weights": [1, 2], "lags": [1]}`, x),
 		"kernel_frequencies":   job(Filter, `{"weights": [1], "kernel_frequencies": [1]}`, x),
+		"#/params/level":       job(Autocovariance, `{"level": 1e-300}`, x),
 		"change the units":     job(Spectrum, "", lagtest.Rescaled(x, 1e55, 1e40)),
 	} {
 		enginetest.Refused(t, j, words)
