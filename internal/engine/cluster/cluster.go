@@ -2,9 +2,12 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"sync"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
@@ -115,12 +118,15 @@ func compacted(ctx context.Context, points curveset.Points) (*cloud, error) {
 func bestOfRestarts(ctx context.Context, points *cloud, k int, p Params) (partition, error) {
 	var mu sync.Mutex
 	best, winner, step := partition{inertia: math.Inf(1)}, 0, engine.Steps(ctx, p.Restarts)
+	// Nine digits are compared, so that rounding, which changes with the unit, does not break a tie.
+	total := floats.Sum(points.Squares)
+	rank := func(inertia float64) float64 { return math.Round(1e9 * math.Log(inertia/total)) }
 	err := parallel.ForWith(ctx, p.Restarts, func() attempt { return newAttempt(points, k) }, func(a attempt, restart int) error {
 		inertia, err := a.run(ctx, random.New(p.Seed, restart))
 		step()
 		mu.Lock()
 		defer mu.Unlock()
-		if err == nil && (inertia < best.inertia || inertia == best.inertia && restart < winner) {
+		if err == nil && cmp.Or(cmp.Compare(rank(inertia), rank(best.inertia)), restart-winner) < 0 {
 			best, winner = renumbered(a.fine.of, k, inertia), restart
 		}
 		return err
