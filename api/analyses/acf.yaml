@@ -71,7 +71,7 @@ schemas:
     minimum: 1
     maximum: 1000000
   LjungBox:
-    description: A test that no autocorrelation is left. A small `p_value` says that some is.
+    description: A test that no autocorrelation is left. A small `p_value` says that some is. Null if the values tested are too few or constant.
     type: object
     nullable: true
     required: [lags, df, statistic, p_value]

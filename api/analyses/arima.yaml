@@ -100,10 +100,10 @@ result:
           standard_errors: {$ref: "#/components/schemas/ArimaCoefficients"}
           noise_variance: {type: number, description: "The variance of e, with the divisor `observations`."}
           observations: {type: integer, description: The values in the likelihood. Those that start the model are not counted.}
-          log_likelihood: {type: number, nullable: true, description: "The Gaussian log-density of the differenced series, with no Jacobian for `box_cox`."}
-          aic: {type: number, nullable: true, description: "-2 `log_likelihood` + 2K, where K counts the coefficients and the variance."}
-          aicc: {type: number, nullable: true, description: "`aic` + 2K(K + 1) / (`observations` - K - 1)."}
-          bic: {type: number, nullable: true, description: "-2 `log_likelihood` + K log `observations`."}
+          log_likelihood: {type: number, nullable: true, description: "The Gaussian log-density of the differenced series, with no Jacobian for `box_cox`. Null for a series without noise."}
+          aic: {type: number, nullable: true, description: "-2 `log_likelihood` + 2K, where K counts the coefficients and the variance. Null if that is."}
+          aicc: {type: number, nullable: true, description: "`aic` + 2K(K + 1) / (`observations` - K - 1). Null if that is."}
+          bic: {type: number, nullable: true, description: "-2 `log_likelihood` + K log `observations`. Null if that is."}
           converged: {type: boolean, description: Whether the search for the greatest likelihood converged.}
           candidates:
             description: The models that an automatic search compared, the best first. Those with a root near the unit circle are left out.
@@ -170,7 +170,7 @@ schemas:
     allOf: [{$ref: "#/components/schemas/Vector"}]
     x-axes: [covariate]
   ArimaCoefficients:
-    description: The estimates, or their standard errors from the observed information.
+    description: The estimates, or their standard errors from the observed information, which are null where the likelihood has no peak.
     type: object
     properties:
       ar: {$ref: "#/components/schemas/ArimaFactor"}

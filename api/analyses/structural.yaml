@@ -73,7 +73,7 @@ result:
           cycle_damping: {type: number, description: The factor by which the cycle shrinks at each step.}
           converged: {type: boolean, description: Whether the search for the greatest likelihood converged.}
           log_likelihood:
-            description: With the starting level, slope and season and the coefficients integrated out. It cannot compare models that differ in those; `backtest` can.
+            description: With the starting level, slope and season and the coefficients integrated out. It cannot compare models that differ in those; `backtest` can. Null for a series without noise.
             type: number
             nullable: true
           coefficients: {$ref: "#/components/schemas/StructuralCoefficients"}
