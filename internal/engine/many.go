@@ -23,5 +23,6 @@ func EachTimed[P, R any](ctx context.Context, x *dataset.Dataset, p P, analyse f
 // keeps as its result and how many more it needs while it is worked on.
 func SeriesMemory(rows, kept, working float64) float64 {
 	const bytesPerRow = 2048 // its fields' names, scalars and slice headers
-	return rows*(8*kept+bytesPerRow) + 8*working*parallel.Workers(rows)
+	// The allocator rounds a small array up by as much as an eighth.
+	return rows*(9*kept+bytesPerRow) + 8*working*parallel.Workers(rows)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/acf"
+	"github.com/loeve-fda/loeve/internal/engine/statespace"
 	"github.com/loeve-fda/loeve/internal/engine/univariate"
 )
 
@@ -44,7 +45,7 @@ func report(ctx context.Context, m *Model, data Data, horizon int, level float64
 
 // Memory counts the numbers that the answer for one series keeps, and the others that a fit and its
 // forecast need meanwhile. Period must be filled in.
-func (p Params) Memory(length, horizon, covariates int) (kept, working float64) {
+func (p Params) Memory(length, horizon, covariates, gaps int) (kept, working float64) {
 	f := p.largestForm()
 	regressors := 2 + covariates + f.lags()
 	for _, season := range p.seasons() {
@@ -52,6 +53,6 @@ func (p Params) Memory(length, horizon, covariates int) (kept, working float64) 
 	}
 	n, k := float64(length+horizon), float64(min(f.states(), mostStates))
 	const copies = 8 // of the regressors: with and without the constant, as given, orthonormal and whitened
-	gapRegressors := min(2*(k+float64(f.period))*n, 2e6, n*n)
+	gapRegressors := statespace.GapNumbers(length+horizon, gaps, int(k)+f.period)
 	return 2*n + 3*float64(horizon) + 2000, copies*(float64(regressors)*n+gapRegressors/2) + 8*k*k
 }

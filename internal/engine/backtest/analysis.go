@@ -8,7 +8,6 @@ import (
 
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
-	"github.com/loeve-fda/loeve/internal/engine/lagcov"
 	"github.com/loeve-fda/loeve/internal/fault"
 )
 
@@ -134,12 +133,12 @@ func memory(in engine.Shapes, p Params) float64 {
 	kept, working := 2*cells+origins+4*float64(p.Horizon), cells+2*origins+13*float64(length)
 	perFit := 8 * float64(covariates) * float64(length)
 	if p.Forecaster.curves != nil {
-		n, points, covariatePoints := float64(longest), float64(x.Columns), float64(in.Of("covariate_curves").Columns)
-		perFit += p.curveParams().Memory(n, points, float64(covariates)) + 8*(n*points+lagcov.WorkingNumbers(n, covariatePoints, covariatePoints))
+		n, points := float64(longest), float64(x.Columns)
+		perFit += p.curveParams().Memory(in, n, points) + 8*n*points
 		return 8*(kept+working) + min(cores, origins)*perFit
 	}
 	if m := p.Forecaster.model(cmp.Or(p.Period, x.Period, 1)); m != nil {
-		answer, meanwhile := m.params.Memory(longest, p.leads(), covariates)
+		answer, meanwhile := m.params.Memory(longest, p.leads(), covariates, x.Missing)
 		perFit += 8 * (answer + meanwhile)
 	}
 	return engine.SeriesMemory(float64(x.Rows), kept, working) + min(cores, origins*float64(x.Rows))*perFit

@@ -50,7 +50,7 @@ func (f *Forecaster) UnmarshalJSON(text []byte) error {
 type model struct {
 	params interface {
 		Check() error
-		Memory(length, horizon, covariates int) (kept, working float64)
+		Memory(length, horizon, covariates, gaps int) (kept, working float64)
 	}
 	shared univariate.Params
 	fit    func(ctx context.Context, data univariate.Data) (_ fitted, converged bool, _ error)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"runtime"
 	"strconv"
 
 	"github.com/loeve-fda/loeve/internal/array"
@@ -14,6 +13,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/require"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Changepoint is the catalogue's entry for changepoint.
@@ -96,7 +96,7 @@ func (p Params) checkLength(n int, noun string) error {
 
 func changepointMemory(in engine.Shapes, p Params) float64 {
 	rows, columns := in.Size("x")
-	cores, changes := float64(runtime.GOMAXPROCS(0)), float64(p.MaxChanges)
+	cores, changes := parallel.Workers(float64(p.Simulations)/256), float64(p.MaxChanges)
 	if in.Of("x").Kind == dataset.Series {
 		return engine.SeriesMemory(rows, columns+32*changes, columns*(12+changes))
 	}
@@ -104,7 +104,7 @@ func changepointMemory(in engine.Shapes, p Params) float64 {
 	if in.Of("x").Missing > 0 {
 		copies++
 	}
-	return 8 * (2*testNumbers(rows, columns) + copies*rows*columns + changes*(rows+columns) + cores*256*min(rows, columns))
+	return 8 * (testNumbers(rows, columns) + copies*rows*columns + changes*(rows+columns) + cores*256*min(rows, columns))
 }
 
 func inCurves(ctx context.Context, x *dataset.Dataset, p Params) (*Changes, error) {

@@ -2,7 +2,7 @@ package classify
 
 import (
 	"context"
-	"runtime"
+	"math"
 	"slices"
 
 	"github.com/loeve-fda/loeve/internal/array"
@@ -10,6 +10,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/curveset"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Params are the parameters of the analysis. Components and Neighbors are 0 if left out.
@@ -83,11 +84,15 @@ func check(in engine.Shapes, p Params) error {
 func memory(in engine.Shapes, p Params) float64 {
 	n, points := in.Size("x")
 	m, _ := in.Size("new_x")
-	cores, count := float64(runtime.GOMAXPROCS(0)), min(n, float64(p.Folds))
+	count := min(n, float64(p.Folds))
 	side, classes, k := min(n, points), min(n/2, mostClasses), float64(max(p.Components, mostComponents))
-	perFold := 4*side*side + 2*n*k + n*side/count + 3e5
+	covariances := classes
+	if p.Method == "lda" || p.Method == "knn" {
+		covariances = 1
+	}
+	perFold := 4*side*side + 2*n*k + n*side/count
 	return 8 * ((2*n+m)*points + (n+m)*(classes+2*k+float64(max(p.Neighbors, mostNeighbors))) +
-		count*(n+2*classes*min(k, side)*min(k, side)) + 2*side*points + cores*perFold)
+		count*(n+2*covariances*math.Pow(min(k, side), 2)) + 2*side*points + parallel.Workers(count)*perFold + curveset.TileNumbers(n+m, points, 0))
 }
 
 func (m Model) result(ctx context.Context, fit *Fit, newX *dataset.Dataset) (*Result, error) {

@@ -2,13 +2,13 @@ package cluster
 
 import (
 	"context"
-	"runtime"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/curveset"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Params are the parameters of the analysis. Clusters is 0 if left out.
@@ -47,8 +47,9 @@ var Analysis = engine.Define(engine.Definition[Params, *Result]{
 	Memory: func(in engine.Shapes, p Params) float64 {
 		n, points := in.Size("x")
 		m, _ := in.Size("new_x")
-		k, cores := float64(max(p.Clusters, mostTried)), float64(runtime.GOMAXPROCS(0))
-		numbers := (n+m)*(points+4*mostTried) + min(n, points)*min(n, points) + cores*(n*(k+4)+2*k*points+3e5) + 2*k*points
+		k, cores := min(n, float64(max(p.Clusters, mostTried))), parallel.Workers(float64(p.Restarts))
+		numbers := (n+m)*(points+4*mostTried) + min(n, points)*min(n, points) + cores*(n*(k+4)+2*k*points) + 2*k*points
+		numbers += curveset.TileNumbers(n+m, points, max(k, mostTried*mostTried/2))
 		if points >= 2*n {
 			numbers += n * (points + 4*n)
 		}

@@ -5,7 +5,6 @@ package compare
 import (
 	"context"
 	"math"
-	"runtime"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/curveset"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Params are the parameters of the analysis. Components is 0 if left out.
@@ -54,8 +54,8 @@ var Analysis = engine.Define(engine.Definition[Params, *Result]{
 	Memory: func(in engine.Shapes, p Params) float64 {
 		n, points := in.Size("x")
 		groups, side := min(n/2, mostGroups), min(n, points)
-		perCore := max(384*(points+tileWidth)+24*n, n*side+min(n*side, groups*side*side))
-		return 8 * (n*points + 3*side*(side+n) + 3*groups*(groups+1)*points + 3*float64(p.Permutations) + float64(runtime.GOMAXPROCS(0))*perCore)
+		perCore := max(384*(points+min(n, tileWidth))+24*n, n*side+min(n*side, groups*side*side))
+		return 8 * (n*points + 3*side*(side+n) + 3*groups*(groups+1)*points + 3*float64(p.Permutations) + linalg.BufferNumbers(n, points) + parallel.Workers(float64(p.Permutations))*perCore)
 	},
 	Run: func(ctx context.Context, in engine.Inputs, p Params) (*Result, error) { return Groups(ctx, in["x"], p) },
 })

@@ -2,13 +2,14 @@ package correlation
 
 import (
 	"context"
-	"runtime"
 
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/basis"
 	"github.com/loeve-fda/loeve/internal/engine/curveset"
 	"github.com/loeve-fda/loeve/internal/engine/folds"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Params are the parameters of the analysis. Those left out are nil.
@@ -89,9 +90,9 @@ func memory(in engine.Shapes, p Params) float64 {
 	if p.Basis != nil {
 		side = float64(p.Basis.MostSize(int(points)))
 	}
-	squares := 8 + 7*float64(runtime.GOMAXPROCS(0))
+	squares := 8 + 7*parallel.Workers(count)
 	if p.Method == "canonical" && p.Penalty == nil {
 		squares += 3 * count
 	}
-	return 8 * (squares*side*side + 2*side*(n+2*points) + (6*n+m+4*points)*float64(p.Components) + count*n + 3e5)
+	return 8 * (squares*side*side + 2*side*(n+2*points) + (6*n+m+4*points)*float64(p.Components) + count*n + linalg.BufferNumbers(n, points))
 }

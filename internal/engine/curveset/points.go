@@ -103,13 +103,21 @@ func (p *Points) SquaredDistance(i int, others *Points, j int) float64 {
 // TileRows is a good number of points to pass to [Points.Tiles] at once.
 const TileRows = 192
 
+const tileWidth = 512
+
+// TileNumbers bounds the numbers that a parallel pass of [Points.Tiles] over n points holds, where
+// each point of a tile has so many more of the caller's.
+func TileNumbers(n, coordinates, more float64) float64 {
+	perTile := (min(n, TileRows) + 2*more) * min(n, tileWidth)
+	return parallel.Workers(math.Ceil(n/TileRows))*perTile + linalg.BufferNumbers(n, coordinates)
+}
+
 // Tiles visits the squared distances of points lo to hi-1 from all the others, a stretch of columns
 // at a time and in order, so that memory stays linear in the number of points. Visit may change the tile.
 func (p *Points) Tiles(ctx context.Context, lo, hi int, others *Points, visit func(from int, tile array.Matrix) error) error {
-	const width = 512
-	buffer := make([]float64, (hi-lo)*min(width, others.Rows))
-	for from := 0; from < others.Rows; from += width {
-		to := min(from+width, others.Rows)
+	buffer := make([]float64, (hi-lo)*min(tileWidth, others.Rows))
+	for from := 0; from < others.Rows; from += tileWidth {
+		to := min(from+tileWidth, others.Rows)
 		tile := array.Matrix{Rows: hi - lo, Cols: to - from, Data: buffer[:(hi-lo)*(to-from)]}
 		if err := linalg.Gemm(ctx, -2, linalg.Of(p.Slice(lo, hi)), linalg.Of(others.Slice(from, to)).T(), 0, tile); err != nil {
 			return err

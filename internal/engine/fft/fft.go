@@ -142,6 +142,14 @@ func FastLength(n int) int {
 }
 
 // largestRadix bounds the factors of a direct transform, whose cost grows with them.
+// WorkingNumbers bounds the numbers that a plan of length n and one transform by it hold.
+func WorkingNumbers(n int) float64 {
+	if hasSmallFactors(n) {
+		return 5 * float64(n)
+	}
+	return 20 * float64(n)
+}
+
 const largestRadix = 31
 
 func hasSmallFactors(n int) bool { return withoutFactors(n, largestRadix) == 1 }

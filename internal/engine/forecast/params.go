@@ -8,6 +8,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/lagcov"
 	"github.com/loeve-fda/loeve/internal/engine/lagged"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
 )
 
@@ -98,31 +99,44 @@ func (s sizes) known(rows int) bool {
 	return !slices.ContainsFunc([]int{s.covariates, s.covariateCurves}, func(size int) bool { return size > 0 && size < rows })
 }
 
-// Memory estimates the bytes that [Curves] holds for n curves of p points and so many covariates.
-func (p Params) Memory(n, points, covariates float64) float64 {
-	horizon, components := float64(p.Horizon), float64(p.Components)
-	count, reach := float64(lagged.LongestSearch(int(n))+1), float64(lagged.LongestSearch(int(n))+1)
+// Memory estimates the bytes that [Curves] holds for n curves of so many points, with the inputs' covariates.
+func (p Params) Memory(in engine.Shapes, n, points float64) float64 {
+	horizon, count := float64(p.Horizon), float64(lagged.LongestSearch(int(n))+1)
+	reach := count
 	if p.Lags.Given() {
 		count, reach = float64(len(p.lags())), float64(lagcov.Reach(p.lags()))
 	}
-	fitting := lagcov.WorkingNumbers(n, points, points) + lagged.TimeNumbers(n, points, points, count, components)
-	if p.Method == "var" || p.Method == "auto" {
-		fitting += 4 * math.Pow((count+1)*min(n, points, max(mostVarComponents, components)), 2)
-	}
 	origins := min(n, max(n/4, mostOrigins+horizon))
-	errors := (3*min(horizon, reach) + 4) * origins * points
-	effects := 4 * n * (float64(p.Period+2*max(mostCovariateComponents, p.CovariateComponents)) + covariates)
-	return 8 * (fitting + errors + effects + 4*n*points + 10*horizon*points + simulatedCurves*(points+mostMixed))
+	numbers := p.fittingNumbers(n, points, count) + (2*n+(3*min(horizon, reach)+2)*origins+10*horizon)*points
+	if p.Transform != "none" {
+		numbers += n * points
+	}
+	if p.Band == simultaneous {
+		numbers += simulatedCurves * (2*points + min(n, mostMixed))
+	}
+	effects := float64(p.Period + in.Of("covariates").Rows)
+	if _, columns := in.Size("covariate_curves"); columns > 0 {
+		effects += float64(2 * max(mostCovariateComponents, p.CovariateComponents))
+		numbers += lagcov.WorkingNumbers(n, columns, columns)
+	}
+	return 8 * (numbers + 4*n*effects)
+}
+
+// fittingNumbers bounds what the method's own fit holds. The automatic choice fits them all at once.
+func (p Params) fittingNumbers(n, points, lags float64) float64 {
+	side := min(n, points)
+	scores := min(side, float64(max(mostVarComponents, p.Components)))
+	onScores := linalg.BufferNumbers(n, points) + 3*side*side + scores*(10*n+3*points) + 4*math.Pow((lags+1)*scores, 2)
+	far := lagcov.SeriesNumbers(n, points) + lagged.TimeNumbers(n, points, points, lags, float64(p.Components))
+	return map[string]float64{"var": onScores, "arima": onScores, "far": far, "auto": onScores + far + n*points}[p.Method]
 }
 
 func memory(in engine.Shapes, p Params) float64 {
 	n, points := in.Size("x")
 	later, _ := in.Size("new_x")
-	covariates, _ := in.Size("covariates")
-	_, covariatePoints := in.Size("covariate_curves")
-	numbers := 6*later*points + lagcov.WorkingNumbers(n, covariatePoints, covariatePoints)
+	numbers := 6 * later * points
 	if in.Has("partial") {
 		numbers += 4 * (n + points) * points
 	}
-	return 8*numbers + p.Memory(n, points, covariates)
+	return 8*numbers + p.Memory(in, n, points)
 }

@@ -74,10 +74,15 @@ func Covariances(ctx context.Context, y, x *Series, lags []int) (array.Stack, er
 
 // WorkingNumbers bounds the numbers that [New] and [Each] hold for n curves of p and q points.
 func WorkingNumbers(n, p, q float64) float64 {
-	points := max(p, q)
-	numbers := 3*min(n, p)*min(n, q) + 6*max(spareNumbers, n*points/8) + 32*(2*longestRun+2)*min(p+q, 2*n) + 2*n*min(p+q, smallProduct+1)
-	if points > n {
-		numbers += 8 * n * points
+	points, entries, dims := max(p, q), min(n, p)*min(n, q), min(n, p)+min(n, q)
+	budget := max(spareNumbers, n*points/8)
+	run := min(longestRun, 2*n, max(1, budget/entries))
+	numbers := SeriesNumbers(n, points) + (2+run)*entries
+	if entries <= smallProduct {
+		numbers += n * dims
+	} else if run >= fewLags {
+		waves := 2*run + 2
+		numbers += waves*(entries+waves) + min(max(budget, 32*waves*dims), 2*(n+waves)*dims)
 	}
 	return numbers
 }

@@ -66,6 +66,14 @@ func New(ctx context.Context, values array.Matrix, weights []float64) (*Series, 
 	return s, err
 }
 
+// SeriesNumbers bounds the numbers that [New] and products of its series hold.
+func SeriesNumbers(n, points float64) float64 {
+	if points > n {
+		return linalg.BufferNumbers(n, points) + 5*n*points
+	}
+	return linalg.BufferNumbers(n, points)
+}
+
 func (s *Series) reduceToSpan(ctx context.Context) error {
 	svd, err := linalg.SVD(ctx, s.Matrix())
 	if err != nil {

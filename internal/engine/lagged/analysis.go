@@ -98,7 +98,7 @@ func memory(in engine.Shapes, params Params) float64 {
 	later, _ := in.Size("new_x")
 	lags := params.mostLags(int(n))
 	count, reach, components := float64(len(lags)), float64(lagcov.Reach(lags)), float64(params.Components)
-	numbers := lagcov.WorkingNumbers(n, p, q) + 2*count*p*q + n*q + (later+reach)*(p+q)
+	numbers := lagcov.WorkingNumbers(n, p, q) + (count+2)*p*q + n*q + (later+reach)*(p+q)
 	if params.Method == "time" {
 		return 8 * (numbers + TimeNumbers(n, p, q, count, components))
 	}
@@ -109,7 +109,7 @@ func memory(in engine.Shapes, params Params) float64 {
 	directions := min(p, max(searchDirections, components))
 	points := float64(lagcov.IntegrationPoints(int(window), int(reach)))
 	operators := min(n, p) * (min(n, p) + 2*min(n, q))
-	tuning := 2*n*directions + 40*directions*(count*count*directions+window*directions+count*q)
+	tuning := 2*n*directions + 40*directions*(count*count*directions+window*directions+count*min(n, q))
 	return 8 * (numbers + window*operators + lagcov.SweepNumbers(operators) + points*directions*(p+q+32) + tuning)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/lagcov"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Problem is what both methods start from. X and Y may be the same series.
@@ -175,9 +176,10 @@ func (f Factors) Kernels(ctx context.Context) (array.Stack, error) {
 func TimeNumbers(n, p, q, lags, components float64) float64 {
 	stacked := lags * min(n, p)
 	tuning := max(tuningSize, lags*max(fewestDirections, components))
+	tuning, q = min(tuning, stacked), min(n, q)
 	if components == 0 {
-		components = min(tuning, stacked)
+		components = min(tuning, n/3)
 	}
-	tuning = min(tuning, stacked)
-	return 5*stacked*min(stacked, n) + n*min(p, tuning) + 40*tuning*(tuning+q) + stacked*q + 2*components*lags*p
+	validating := (timeFolds+2)*tuning*(tuning+q) + parallel.Workers(lags)*(3*tuning*tuning+12*components*(components+q))
+	return max(validating, 5*stacked*min(stacked, n)) + n*min(p, tuning) + stacked*q + 2*components*lags*p
 }

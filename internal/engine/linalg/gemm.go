@@ -36,7 +36,11 @@ func Syrk(ctx context.Context, alpha float64, a View, beta float64, c array.Matr
 // results: the packed blocks of each core, and the parts of split sums.
 func BufferNumbers(rows, cols float64) float64 {
 	packed, side := min(blockValues, rows*cols), min(rows, cols, blockSide)
-	return 3*packed*parallel.Workers(rows*cols/blockValues) + min(mostSplits, rows*cols*side/taskWork)*side*side
+	numbers := 3 * packed * parallel.Workers(rows*cols/blockValues)
+	if max(rows, cols) > 2*min(rows, cols) {
+		numbers += min(mostSplits, rows*cols*side/taskWork) * side * side
+	}
+	return numbers
 }
 
 // mirror copies the upper triangle to the lower.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/fft"
 	"github.com/loeve-fda/loeve/internal/engine/require"
 	"github.com/loeve-fda/loeve/internal/fault"
 )
@@ -26,8 +27,7 @@ var Analysis = engine.Define(engine.Definition[Params, engine.Many[Result]]{
 	Memory: func(in engine.Shapes, p Params) float64 {
 		rows, length := in.Size("x")
 		margins := 4 * float64(reach(p.Spans))
-		const planPerValue = 20 // at worst, when the length is prime
-		return engine.SeriesMemory(rows, 2.5*length+margins+20*min(float64(p.Peaks), length/4), planPerValue*length+2*margins)
+		return engine.SeriesMemory(rows, 2.5*length+margins+20*min(float64(p.Peaks), length/4), fft.WorkingNumbers(int(length))+2*margins)
 	},
 	Run: func(ctx context.Context, in engine.Inputs, p Params) (engine.Many[Result], error) {
 		x := in["x"]

@@ -3,12 +3,12 @@ package register
 import (
 	"cmp"
 	"context"
-	"runtime"
 
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/curveset"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Params are the parameters of the analysis. Period and MaxShift are 0 if left out.
@@ -24,11 +24,15 @@ var Analysis = engine.Define(engine.Definition[Params, *Result]{
 	Name:  "register",
 	Roles: []engine.Role{curveset.X, {Name: "template", Kinds: engine.OnlyCurves, Complete: true, Like: "x"}, curveset.NewX},
 	Check: check,
-	Memory: func(in engine.Shapes, _ Params) float64 {
+	Memory: func(in engine.Shapes, p Params) float64 {
 		n, points := in.Size("x")
 		m, _ := in.Size("new_x")
-		nodes := float64(latticeCells(int(points)) + 1)
-		return (n+m)*(16*points+2*nodes) + 8*(nodes*nodes*float64(runtime.GOMAXPROCS(0))+300*nodes+100*points+2e5)
+		workers := parallel.Workers(n + m)
+		numbers := (n+m)*(2*points+16) + (100+20*workers)*points
+		if nodes := float64(latticeCells(int(points)) + 1); p.Method == "elastic" {
+			numbers += nodes * (workers*nodes + (n+m)/4 + 600)
+		}
+		return 8 * numbers
 	},
 	Run:   run,
 	Reuse: engine.Reusable(1, func(r *Result) Model { return r.Model }, apply),

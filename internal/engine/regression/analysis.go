@@ -1,12 +1,14 @@
 package regression
 
 import (
+	"cmp"
 	"context"
-	"runtime"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Result has no Estimates if the job applied a model.
@@ -73,7 +75,7 @@ func memory(in engine.Shapes, p Params) float64 {
 	n, px := size("x")
 	_, py := size("y")
 	m, _ := size("new_x")
-	numbers, count, cores := in.Bulky("fitted", n*py)+m*py+1e5, 0.0, float64(runtime.GOMAXPROCS(0))
+	numbers, count, cores := in.Bulky("fitted", n*py)+m*py+linalg.BufferNumbers(n, px+py), 0.0, parallel.Workers(float64(p.Folds))
 	if p.crossValidates() {
 		count = min(n, float64(p.Folds))
 	}
@@ -87,14 +89,17 @@ func memory(in engine.Shapes, p Params) float64 {
 	case functionOnScalar:
 		return 8 * (numbers + (3*n+m)*px + (count+34)*(px+2)*(px+py) + count*n + 2*functions*(py+3*functions))
 	}
-	side := max(min(n, px), functions)
+	side := cmp.Or(functions, min(n, px))
 	axes := side
 	if p.Method == "fpca" && p.Selection == "cv" {
 		axes = min(side, float64(max(p.Components, mostComponents)))
 	}
 	numbers += px*py + 3*side*side + (2*n+m+3*px+py)*axes
+	if count > 0 && side != px { // the rows in fewer coordinates
+		numbers += side * n
+	}
 	if count > 0 {
-		numbers += side*(n+px+py) + count*(axes*axes+2*n) + cores*(4*side*(side+py)+n*(2*mostComponents+2*(side+py)/count))
+		numbers += side*(px+py) + count*(axes*axes+2*n) + cores*(4*side*(side+py)+n*(2*mostComponents+2*(side+py)/count))
 	}
 	return 8 * numbers
 }

@@ -36,6 +36,13 @@ type Regression struct {
 	ordinary    []float64       // the least-squares coefficients
 }
 
+const mostGapNumbers = 2e6
+
+// GapNumbers bounds the size of the regressors that stand for the gaps of a series.
+func GapNumbers(length, gaps, states int) float64 {
+	return min(float64(min(gaps, 2*states, length))*float64(length), mostGapNumbers)
+}
+
 // NewRegression prepares x, which must have a value, and the regressors, one a row. States is about
 // the size of the models to come. The error may be a [*linalg.CollinearError] or [ErrExact].
 func NewRegression(ctx context.Context, x []float64, regressors [][]float64, differences Polynomial, states int) (*Regression, error) {
@@ -53,7 +60,7 @@ func NewRegression(ctx context.Context, x []float64, regressors [][]float64, dif
 	r := &Regression{Scale: 1, states: states}
 	var white [][]float64
 	var err error
-	if gaps := array.CountMissing(x[lo:hi]); gaps == 0 || gaps <= 2*states && gaps*(hi-lo) <= 2e6 && gaps+len(differences) < hi-lo {
+	if gaps := array.CountMissing(x[lo:hi]); gaps == 0 || gaps <= 2*states && gaps*(hi-lo) <= mostGapNumbers && gaps+len(differences) < hi-lo {
 		white, err = r.difference(ctx, levels, differences)
 	}
 	if err == nil && !r.differenced {

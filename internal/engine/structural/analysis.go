@@ -62,9 +62,9 @@ func report(ctx context.Context, m *Model, data Data, horizon int, level float64
 
 // Memory counts the numbers that the answer for one series keeps, and the others that a fit and its
 // forecast need meanwhile. Period must be filled in.
-func (p Params) Memory(length, horizon, covariates int) (kept, working float64) {
+func (p Params) Memory(length, horizon, covariates, gaps int) (kept, working float64) {
 	states := min(p.layout().states(), longestPeriod+3)
 	n, rows := float64(length+horizon), float64(covariates+1)
-	gapRegressors := min(2*float64(states)*n, 2e6, n*n)
+	gapRegressors := statespace.GapNumbers(length+horizon, gaps, states)
 	return 14*n + 3*float64(horizon), 10*rows*n + 4*gapRegressors + statespace.SmoothingBytes(length, states, 1, parts)/8
 }

@@ -22,7 +22,7 @@ type Method[P, M, R any] struct {
 	// Check refuses parameters that no series can satisfy.
 	Check func(p P) error
 	// Memory counts the numbers that one series keeps, and the others that it needs meanwhile.
-	Memory func(p P, length, horizon, covariates int) (kept, working float64)
+	Memory func(p P, length, horizon, covariates, gaps int) (kept, working float64)
 
 	Fit    func(ctx context.Context, data Data, p P) (*M, error)
 	Report func(ctx context.Context, model *M, data Data, horizon int, level float64) (*R, error)
@@ -85,7 +85,7 @@ func (m Method[P, M, R]) memory(in engine.Shapes, p P) float64 {
 	if shared.Horizon == nil && covariates.Rows > 0 {
 		horizon = max(0, min(horizon, covariates.Columns-in.Of("new_x").Columns))
 	}
-	kept, working := m.Memory(p, length, horizon, covariates.Rows)
+	kept, working := m.Memory(p, length, horizon, covariates.Rows, x.Missing+in.Of("new_x").Missing)
 	return engine.SeriesMemory(float64(x.Rows), kept+2*float64(length), working) + 16*float64(covariates.Rows)*float64(length+horizon)
 }
 
