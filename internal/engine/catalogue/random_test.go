@@ -1,0 +1,70 @@
+package catalogue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/loeve-fda/loeve/internal/engine/enginetest"
+	"github.com/loeve-fda/loeve/internal/fault"
+)
+
+// Whatever a request holds, it gets a sound result or a refusal: any other error would be a 500.
+func TestRandomRequests(t *testing.T) {
+	count := uint64(150)
+	if thorough {
+		count = 3000
+	}
+	for _, example := range examples(t) {
+		t.Run(example.analysis.Name, func(t *testing.T) {
+			t.Parallel()
+			answered := uint64(0)
+			for seed := range count {
+				d := newDraw(seed, example)
+				s := d.request()
+				done := attempt(t, s)
+				if done == nil {
+					continue
+				}
+				if answered++; done.Model != nil {
+					attempt(t, d.reuse(s, done))
+				}
+			}
+			if answered < count/20 {
+				t.Errorf("only %d of %d requests were answered, which tests little but the refusals", answered, count)
+			}
+		})
+	}
+}
+
+// attempt returns nil unless the request is answered. Some valid requests are meant to be long, so
+// it cancels them; one that hangs ends the test binary at its time limit.
+func attempt(t *testing.T, s subject) *enginetest.Done {
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	done, err := s.run(ctx, t)
+	if fault.Explain(err) != nil || errors.Is(err, context.DeadlineExceeded) {
+		return nil
+	}
+	if err == nil {
+		err = sound(s, done)
+	}
+	if err != nil {
+		t.Errorf("%s: %v\n%s", s.name, err, s)
+		return nil
+	}
+	return done
+}
+
+func (s subject) String() string {
+	text := fmt.Sprintf("params %.300s", s.job().Params)
+	for _, role := range slices.Sorted(maps.Keys(s.inputs)) {
+		d := s.inputs[role]
+		text += fmt.Sprintf("\n%s %+v %.200s", role, d.Shape(), fmt.Sprint(d.Values.Data, d.Points.Y))
+	}
+	return text
+}

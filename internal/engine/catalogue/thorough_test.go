@@ -1,0 +1,5 @@
+//go:build simulation
+
+package catalogue
+
+func init() { thorough = true }
