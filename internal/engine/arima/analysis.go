@@ -47,12 +47,12 @@ func report(ctx context.Context, m *Model, data Data, horizon int, level float64
 // forecast need meanwhile. Period must be filled in.
 func (p Params) Memory(length, horizon, covariates, gaps int) (kept, working float64) {
 	f := p.largestForm()
-	regressors := 2 + covariates + f.lags()
+	regressors := 1 + covariates + f.lags()
 	for _, season := range p.seasons() {
 		regressors += 2 * cmp.Or(season.Harmonics, min(mostHarmonics, int(season.Period/2)))
 	}
 	n, k := float64(length+horizon), float64(min(f.states(), mostStates))
 	const copies = 8 // of the regressors: with and without the constant, as given, orthonormal and whitened
 	gapRegressors := statespace.GapNumbers(length+horizon, gaps, int(k)+f.period)
-	return 2*n + 3*float64(horizon) + 2000, copies*(float64(regressors)*n+gapRegressors/2) + 8*k*k
+	return 2*n + 3*float64(horizon) + 2000, (4+copies*float64(regressors))*n + 3*gapRegressors + 8*k*k
 }

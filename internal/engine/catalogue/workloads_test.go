@@ -107,13 +107,12 @@ var workloads = []workload{
 	{"particle_filter", "x:series", `{"model":"stochastic_volatility","persistence":0.9,"state_sd":0.3}`, []size{{1, 3}, {10, 100}, {1, 5000}}},
 	{"backtest", "x:series", `{"forecaster":{"analysis":"naive"},"horizon":6}`, seriesSizes},
 	{"backtest", "x:series", `{"forecaster":{"analysis":"arima","params":{"order":[1,0,0]}},"step":20}`, []size{{1, 300}, {30, 200}, {1, 5000}}},
-	{"backtest", "x", `{"forecaster":{"analysis":"forecast_curves"},"step":50}`, []size{{300, 24}, {1000, 24}, {100, 400}}},
+	{"backtest", "x", `{"forecaster":{"analysis":"forecast_curves"},"step":50}`, []size{{300, 24}, {1000, 24}, {200, 400}}},
 }
 
 // sizedByData lists workloads whose estimates allow for data worse than any here.
 var sizedByData = []string{
-	"fpca x:sparse",         // a covariance that needs the narrowest bandwidth
-	"lagged_regression x y", // a response to every lag that is tried
+	"fpca x:sparse", // a covariance that needs the narrowest bandwidth
 }
 
 func TestEveryAnalysisHasAWorkload(t *testing.T) {

@@ -28,9 +28,9 @@ var Analysis = engine.Define(engine.Definition[Params, *Result]{
 		n, points := in.Size("x")
 		m, _ := in.Size("new_x")
 		workers := parallel.Workers(n + m)
-		numbers := (n+m)*(2*points+16) + (100+20*workers)*points
+		numbers := (n+m)*(2*points+32) + (100+20*workers)*points
 		if nodes := float64(latticeCells(int(points)) + 1); p.Method == "elastic" {
-			numbers += nodes * (workers*nodes + (n+m)/4 + 600)
+			numbers += nodes * (workers*nodes + (n+m)/4 + 800)
 		}
 		return 8 * numbers
 	},

@@ -66,5 +66,5 @@ func (p Params) Memory(length, horizon, covariates, gaps int) (kept, working flo
 	states := min(p.layout().states(), longestPeriod+3)
 	n, rows := float64(length+horizon), float64(covariates+1)
 	gapRegressors := statespace.GapNumbers(length+horizon, gaps, states)
-	return 14*n + 3*float64(horizon), 10*rows*n + 4*gapRegressors + statespace.SmoothingBytes(length, states, 1, parts)/8
+	return 14*n + 3*float64(horizon), 10*rows*n + 3*gapRegressors + statespace.SmoothingBytes(length, states, 1, parts)/8
 }
