@@ -25,10 +25,10 @@ func (a changeSums) plus(b changeSums) changeSums {
 func (a changeSums) meanSize() float64   { return a.sizes / a.count }
 func (a changeSums) meanSquare() float64 { return a.squares / a.count }
 
-// set sums size(t), the distance between positions t and t + period, which is NaN if unknown.
-// It reuses the memory of earlier sums.
-func (c *changes) set(length, period, window int, size func(t int) float64) {
-	n := max(0, length-period)
+// set sums the changes, where steps[t] is the distance, of either sign, between positions t and
+// t + period, or NaN if that is unknown. It reuses the memory of earlier sums.
+func (c *changes) set(steps []float64, period, window int) {
+	n := len(steps)
 	c.period, c.block, c.heads, c.tails = period, max(1, n), resized(c.heads, n), c.tails[:0]
 	if window > period {
 		c.block, c.tails = window-period, resized(c.tails, n)
@@ -39,8 +39,8 @@ func (c *changes) set(length, period, window int, size func(t int) float64) {
 		var head, tail changeSums
 		for t := lo; t < hi; t++ {
 			var own changeSums
-			if d := size(t); !math.IsNaN(d) {
-				own = changeSums{d, d * d, 1}
+			if d := steps[t]; !math.IsNaN(d) {
+				own = changeSums{math.Abs(d), d * d, 1}
 			}
 			head = head.plus(own)
 			if heads[t] = head; t < len(tails) {

@@ -24,9 +24,11 @@ func testCurves(ctx context.Context, in engine.Inputs, p Params) (*Scores, error
 	t.reset(p.origins(x.Rows()), p.Horizon)
 	setMissing(t.errors)
 	weights := linalg.Trapezoid(x.Grid)
-	changes.set(x.Rows(), p.Period, p.Window, func(at int) float64 {
-		return distance(weights, x.Values.Row(at+p.Period), x.Values.Row(at))
-	})
+	steps := make([]float64, max(0, x.Rows()-p.Period))
+	for at := range steps {
+		steps[at] = distance(weights, x.Values.Row(at+p.Period), x.Values.Row(at))
+	}
+	changes.set(steps, p.Period, p.Window)
 	err := eachOrigin(ctx, t.origins, func(ctx context.Context, i int) error {
 		start, origin := p.start(t.origins[i]), t.origins[i]
 		t.scales[i] = changes.within(start, origin).meanSize()

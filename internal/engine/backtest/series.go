@@ -5,6 +5,8 @@ import (
 	"math"
 	"sync/atomic"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
@@ -26,7 +28,7 @@ type SeriesScores struct {
 type seriesTest struct {
 	Params
 	trials
-	x         []float64
+	x, steps  []float64
 	changes   changes
 	forecasts array.Matrix
 }
@@ -55,8 +57,9 @@ func (t *seriesTest) run(ctx context.Context, x []float64, origins []int, covari
 }
 
 func (t *seriesTest) sumChanges(period int) {
-	x := t.x
-	t.changes.set(len(x), period, t.Window, func(at int) float64 { return math.Abs(x[at+period] - x[at]) })
+	n := max(0, len(t.x)-period)
+	t.steps = floats.SubTo(resized(t.steps, n), t.x[len(t.x)-n:], t.x[:n])
+	t.changes.set(t.steps, period, t.Window)
 }
 
 // naiveLead says how a naive forecaster reaches one lead.

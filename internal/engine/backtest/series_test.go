@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
@@ -68,7 +70,7 @@ func TestChangesAgreeWithDirectSums(t *testing.T) {
 	for _, window := range []int{0, 3, 4, 5, 11, 100} {
 		size := func(at int) float64 { return math.Abs(x[at+4] - x[at]) }
 		var c changes
-		c.set(len(x), 4, window, size)
+		c.set(floats.SubTo(make([]float64, len(x)-4), x[4:], x[:len(x)-4]), 4, window)
 		for origin := 1; origin <= len(x); origin++ {
 			start, sizes := Schedule{Window: window}.start(origin), []float64{}
 			for at := start; at+4 < origin; at++ {
