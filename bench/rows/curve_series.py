@@ -43,19 +43,23 @@ def density(z: Floats, bandwidth: int, frequencies: Floats) -> Complexes:
     return f.reshape(-1, p, p)
 
 
-def memory_bandwidth(z: Floats) -> float:
-    n = len(z)
-    c = covariances(z, int(np.sqrt(n)) + 1)
+def memory_bandwidth(c: Floats, n: int) -> float:
     clear = np.flatnonzero(np.linalg.norm(c, axis=(1, 2)) / np.trace(c[0]) > 2 * np.sqrt(np.log10(n) / n))
     return float(min(2 * max(1, clear[-1]) + 2, np.sqrt(n)))
 
 
-def long_run_eigenvalues(z: Floats, bandwidth: float) -> Floats:
-    lags = np.arange(int(np.ceil(bandwidth)))
-    window = np.minimum(1, 2 - 2 * lags / bandwidth)
-    window[0] /= 2
-    half = np.tensordot(window, covariances(z, len(lags)), axes=1)
-    values = np.linalg.eigvalsh(half + half.T)[::-1]
+def both_signs(c: Floats, window: Floats) -> Floats:
+    """Sum the autocovariances at the lags from 0 and at their negatives, under a window."""
+    half = np.tensordot(window, c[: len(window)], axes=1)
+    return np.asarray(half + half.T - window[0] * c[0])
+
+
+def flat_top(bandwidth: float) -> Floats:
+    return np.minimum(1, 2 - 2 * np.arange(np.ceil(bandwidth)) / bandwidth)
+
+
+def long_run_eigenvalues(c: Floats, bandwidth: float) -> Floats:
+    values = np.linalg.eigvalsh(both_signs(c, flat_top(bandwidth)))[::-1]
     return np.asarray(values[values > 1e-10 * values[0]])
 
 
@@ -111,15 +115,24 @@ def dynamic_fpca(server: Server) -> Comparison:
     return Comparison(ours, {"NumPy": python_peer(numpy)})
 
 
-@row("autocovariance", "3,650 x 96, 40 lags", target=1)
+@row("autocovariance", "3,650 x 96, 40 lags")
 def autocovariance(server: Server) -> Comparison:
     grid, weights, x = sample(96)
-    ours = server.job("autocovariance", {"x": curves(grid, x)}, {"lags": 40}, lambda r: r["norms"])
-    numpy = python_peer(lambda: np.linalg.norm(covariances(coordinates(x, weights), 41), axis=(1, 2)))
-    return Comparison(ours, {"NumPy": numpy})
+
+    def numpy() -> Any:
+        c, pilot = covariances(coordinates(x, weights), 41), flat_top(DAYS**0.2)
+        level, slope = both_signs(c, pilot), both_signs(c, pilot * np.arange(len(pilot)))
+        bandwidth = np.cbrt(3 * DAYS * np.vdot(slope, slope) / (np.vdot(level, level) + np.trace(level) ** 2))
+        long_run = both_signs(c, 1 - np.arange(np.ceil(bandwidth)) / bandwidth) / np.sqrt(np.outer(weights, weights))
+        return np.append(np.linalg.norm(c, axis=(1, 2)), long_run[-1])
+
+    ours = server.job(
+        "autocovariance", {"x": curves(grid, x)}, {"lags": 40}, lambda r: r["norms"] + r["long_run_covariance"][-1]
+    )
+    return Comparison(ours, {"NumPy": python_peer(numpy)})
 
 
-@row("filter", "3,650 x 96, 7 operators, gain at 129 frequencies", target=1)
+@row("filter", "3,650 x 96, 7 operators, gain at 129 frequencies")
 def linear_filter(server: Server) -> Comparison:
     grid, weights, x = sample(96)
     kernels = sample(96, n=7 * 96, seed=2)[2].reshape(7, 96, 96)
@@ -148,7 +161,7 @@ def principal_regression(stack: Floats, y: Floats, components: int) -> tuple[Flo
     return vectors @ slopes, scores @ slopes
 
 
-@row("lagged_regression", "3,650 x 96 on 96, lags 0 to 7, 20 components", target=1)
+@row("lagged_regression", "3,650 x 96 on 96, lags 0 to 7, 20 components")
 def lagged_regression(server: Server) -> Comparison:
     grid, weights, x = sample(96)
     y = np.roll(x, 2, axis=0) + sample(96, seed=2)[2]
@@ -156,15 +169,17 @@ def lagged_regression(server: Server) -> Comparison:
     def numpy() -> Any:
         z = coordinates(x, weights)
         stack = np.hstack([z[7 - k : DAYS - k] for k in range(8)])
-        coefficients, _ = principal_regression(stack - stack.mean(axis=0), coordinates(y[7:], weights), 20)
-        return np.linalg.norm(coefficients.reshape(8, -1), axis=1)
+        response = coordinates(y[7:], weights)
+        coefficients, fitted = principal_regression(stack - stack.mean(axis=0), response, 20)
+        r_squared = np.vdot(fitted, fitted) / np.vdot(response, response)
+        return np.append(np.linalg.norm(coefficients.reshape(8, -1), axis=1), r_squared)
 
-    inputs = {"x": curves(grid, x), "y": curves(grid, y)}
-    ours = server.job("lagged_regression", inputs, {"lags": 7, "components": 20}, lambda r: r["norms"])
+    inputs, params = {"x": curves(grid, x), "y": curves(grid, y)}, {"lags": 7, "components": 20}
+    ours = server.job("lagged_regression", inputs, params, lambda r: [*r["norms"], r["r_squared"]])
     return Comparison(ours, {"NumPy": python_peer(numpy)})
 
 
-@row("forecast_curves", "3,650 x 96, autoregression on 7 lags, 20 components, with a band", target=1)
+@row("forecast_curves", "3,650 x 96, autoregression on 7 lags, 20 components, with a band")
 def forecast_curves(server: Server) -> Comparison:
     grid, weights, x = sample(96)
 
@@ -182,13 +197,14 @@ def forecast_curves(server: Server) -> Comparison:
     return Comparison(ours, {"NumPy": python_peer(numpy)})
 
 
-@row("stationarity", "3,650 x 96, automatic bandwidth", target=1)
+@row("stationarity", "3,650 x 96, automatic bandwidth")
 def stationarity(server: Server) -> Comparison:
     grid, weights, x = sample(96)
 
     def numpy() -> Any:
         z = coordinates(x, weights)
-        statistic, values = cusum(z).mean(), long_run_eigenvalues(z, memory_bandwidth(z))
+        c = covariances(z, int(np.sqrt(DAYS)) + 1)
+        statistic, values = cusum(z).mean(), long_run_eigenvalues(c, memory_bandwidth(c, DAYS))
         halves = np.arange(2000) + 0.5
         t = 2 * np.pi * halves / (10 * values.sum())
         iz = (-1 + 1j) * np.sqrt(np.outer(t, values))
@@ -199,14 +215,14 @@ def stationarity(server: Server) -> Comparison:
     return Comparison(ours, {"NumPy": python_peer(numpy)}, tolerance=1e-6)
 
 
-@row("changepoint", "3,650 x 96, one test, bandwidth 10, 10,000 simulations", target=1)
+@row("changepoint", "3,650 x 96, one test, bandwidth 10, 10,000 simulations")
 def changepoint(server: Server) -> Comparison:
     grid, weights, x = sample(96)
 
     def numpy() -> Any:
         """It draws as few bridges as we do, on as coarse a grid."""
         z, rng, times = coordinates(x, weights), np.random.default_rng(1), np.arange(1, 65) / 64
-        statistic, values = cusum(z)[9:-10].max(), long_run_eigenvalues(z, 10)
+        statistic, values = cusum(z)[9:-10].max(), long_run_eigenvalues(covariances(z, 10), 10)
         squares = np.tile(values[4:].sum() * times * (1 - times), (10_000, 1))
         for value in values[:4]:
             walks = rng.standard_normal(squares.shape).cumsum(axis=1)

@@ -1,4 +1,4 @@
-"""Outliers, registration, classification, clustering and comparison, beside scikit-fda and R."""
+"""Outliers, registration, classification and clustering, beside scikit-fda and R."""
 
 from functools import partial
 
@@ -85,22 +85,8 @@ def cluster(server: Server, n: int, p: int) -> Comparison:
     )
 
 
-def compare(server: Server, n: int, p: int) -> Comparison:
-    from skfda import FDataGrid
-    from skfda.inference.anova import oneway_anova
-
-    grid, x, labels = grouped_walks(n, p, 3, 0.1)
-
-    def anova() -> None:  # another statistic, and no pointwise tests, bands or covariances
-        oneway_anova(*(FDataGrid(x[g::3], grid) for g in range(3)), n_reps=9999, random_state=1, equal_var=False)
-
-    ours = server.job("compare", {"x": curves(grid, x, labels=labels)}, {"seed": 1}, lambda result: None)
-    return Comparison(ours, {"scikit-fda": python_peer(anova)})
-
-
 for size, n, p in [("small", 150, 100), ("large", 2000, 365)]:
     shape = f"{n:,} x {p}"
     row(f"classify-lda-{size}", f"10 folds of 8 components, {shape}")(partial(classify, n=n, p=p, method="lda"))
     row(f"classify-knn-{size}", f"10 folds of 9 neighbours, {shape}")(partial(classify, n=n, p=p, method="knn"))
     row(f"cluster-{size}", f"4 clusters from 10 starts, {shape}")(partial(cluster, n=n, p=p))
-    row(f"compare-{size}", f"3 groups, 9,999 draws, {shape}")(partial(compare, n=n, p=p))

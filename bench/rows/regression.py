@@ -21,15 +21,21 @@ def regression(server: Server) -> Comparison:
 
     grid, roots, x, y = paired_walks(5000, 365)
 
-    def kernel() -> Floats:
-        centred = x - x.mean(axis=0)
+    def numpy() -> Floats:
+        x_mean, y_mean = x.mean(axis=0), y.mean(axis=0)
+        centred, response = x - x_mean, y - y_mean
         values, vectors = eigsh(centred.T @ centred * np.outer(roots, roots), k=10)
-        scores = centred @ (vectors * roots[:, None])
-        return ((scores.T @ (y - y.mean(axis=0))).T / values) @ (vectors / roots[:, None]).T
+        products = response.T @ (centred @ (vectors * roots[:, None]))
+        kernel = (products / values) @ (vectors / roots[:, None]).T
+        explained, total = products**2 @ (1 / values), np.einsum("ij,ij->j", response, response)
+        r_squared = (explained @ roots**2) / (total @ roots**2)
+        return np.concatenate([kernel.ravel(), y_mean - kernel @ (x_mean * roots**2), [r_squared]])
 
     inputs = {"x": curves(grid, x), "y": curves(grid, y)}
-    ours = server.job("regression", inputs, {"components": 10}, lambda result: result["kernel"])
-    return Comparison(ours, {"NumPy": python_peer(kernel)})
+    ours = server.job(
+        "regression", inputs, {"components": 10}, lambda r: np.append(r["kernel"], [*r["intercept"], r["r_squared"]])
+    )
+    return Comparison(ours, {"NumPy": python_peer(numpy)})
 
 
 @row("correlation", "ridge canonical pair with 10 folds, 2,000 x 200")
