@@ -12,13 +12,36 @@ import (
 // byTransforms correlates by sections (overlap-save). It cuts x into blocks, takes the Fourier
 // transform of each and of the longer stretch of y that the lags reach, totals their products at
 // each frequency, and transforms back. The products then cost as much as four lone lags.
+//
+// It takes a band of frequencies at a time, which keeps its buffers small.
 func (c *correlator) byTransforms(ctx context.Context, run array.Stack, first int) error {
-	y, x := c.y, c.x
 	period := 2 * run.Count
-	block := period - run.Count + 1
 	waves := waveTable(period)
+	multiplicity := make([]float64, waves.Rows)
+	for row := range multiplicity {
+		multiplicity[row] = Multiplicity(row/2, period)
+	}
+	inverse := linalg.Of(waves).ScaleRows(multiplicity).Cols(0, run.Count).T()
+	band := 8 * (1 + c.budget()/(24*c.y.Dim*c.x.Dim))
+	for lo := 0; lo < waves.Rows; lo += band {
+		hi := min(lo+band, waves.Rows)
+		products, err := c.crossSpectrum(ctx, waves.Slice(lo, hi), first)
+		if err != nil {
+			return err
+		}
+		if err := linalg.Gemm(ctx, 1/float64(period*c.x.N), inverse.Cols(lo, hi), linalg.Of(flat(products)), 1, flat(run)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// crossSpectrum totals the products of the blocks' transforms, for each of the waves.
+func (c *correlator) crossSpectrum(ctx context.Context, waves array.Matrix, first int) (array.Stack, error) {
+	y, x, period := c.y, c.x, waves.Cols
+	block := period/2 + 1
 	blocks := (x.N + block - 1) / block
-	group := min(blocks, max(32, c.budget()/(waves.Rows*(x.Dim+y.Dim))))
+	group := min(blocks, max(32, c.budget()/(2*waves.Rows*(x.Dim+y.Dim))))
 	xs, ys := stackIn(&c.xs, group, waves.Rows, x.Dim), stackIn(&c.ys, group, waves.Rows, y.Dim)
 	products := stackIn(&c.products, waves.Rows, y.Dim, x.Dim)
 	for done := 0; done < blocks; done += group {
@@ -34,15 +57,10 @@ func (c *correlator) byTransforms(ctx context.Context, run array.Stack, first in
 			err = addProducts(ctx, products, part(ys, 0, count), part(xs, 0, count))
 		}
 		if err != nil {
-			return err
+			return products, err
 		}
 	}
-	multiplicity := make([]float64, waves.Rows)
-	for row := range multiplicity {
-		multiplicity[row] = Multiplicity(row/2, period)
-	}
-	inverse := linalg.Of(waves).ScaleRows(multiplicity).Cols(0, run.Count).T()
-	return linalg.Gemm(ctx, 1/float64(period*x.N), inverse, linalg.Of(flat(products)), 0, flat(run))
+	return products, nil
 }
 
 // waveTable returns a row of cosines and a row of sines for each frequency from 0 to π.
