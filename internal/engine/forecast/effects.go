@@ -70,14 +70,20 @@ func (s sample) fitEffects(ctx context.Context, named *dataset.Dataset) (c Coeff
 		}
 	}
 	// Measuring from the first curve keeps the digits under a large offset.
-	rest, err := c.removed(ctx, s.values, s.regressors)
-	shifts := array.New(s.period, p)
-	for t := range n {
-		phase := t % s.period
-		linalg.Axpy(1/float64((n-phase+s.period-1)/s.period), rest.Row(t), shifts.Row(phase))
+	const together = 256
+	shifts, rest := array.New(s.period, p), array.Matrix{}
+	for lo := 0; lo < n; lo += together {
+		copy(rest.Resize(min(together, n-lo), p).Data, s.values.Slice(lo, n).Data)
+		if err := c.add(ctx, -1, rest, s.regressors, lo); err != nil {
+			return c, err
+		}
+		for i := range rest.Rows {
+			phase := (lo + i) % s.period
+			linalg.Axpy(1/float64((n-phase+s.period-1)/s.period), rest.Row(i), shifts.Row(phase))
+		}
 	}
 	floats.Add(c.Phases.Data, shifts.Data)
-	return c, err
+	return c, nil
 }
 
 // fitSlopes regresses the changes of the curves on those of the regressors and of the phases'

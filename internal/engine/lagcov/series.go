@@ -110,14 +110,18 @@ func (s *Series) CheckVariation(role string) error {
 
 // Functions returns the functions on the grid whose coordinates are the rows of z.
 func (s *Series) Functions(ctx context.Context, z array.Matrix) (array.Matrix, error) {
+	functions := array.New(z.Rows, len(s.inverseRoot))
+	return functions, s.writeFunctions(ctx, functions, z)
+}
+
+func (s *Series) writeFunctions(ctx context.Context, dst, z array.Matrix) error {
 	if s.span.Rows > 0 {
-		return linalg.Product(ctx, linalg.Of(z), linalg.Of(s.span).ScaleCols(s.inverseRoot))
+		return linalg.Gemm(ctx, 1, linalg.Of(z), linalg.Of(s.span).ScaleCols(s.inverseRoot), 0, dst)
 	}
-	functions := z.Clone()
-	for i := range functions.Rows {
-		floats.Mul(functions.Row(i), s.inverseRoot)
+	for i := range dst.Rows {
+		floats.MulTo(dst.Row(i), z.Row(i), s.inverseRoot)
 	}
-	return functions, nil
+	return nil
 }
 
 // Kernel writes into dst the kernel, on the two grids, of an operator from x to y.
@@ -126,9 +130,7 @@ func Kernel(ctx context.Context, dst array.Matrix, y, x *Series, operator array.
 	if err != nil {
 		return err
 	}
-	kernel, err := x.Functions(ctx, half.Transpose())
-	copy(dst.Data, kernel.Data)
-	return err
+	return x.writeFunctions(ctx, dst, half.Transpose())
 }
 
 // Eigenvalues returns those of C_0 that are not negligible. Their number is the series' rank.

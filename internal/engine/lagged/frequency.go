@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/lagcov"
@@ -33,7 +35,7 @@ func (p Problem) fitFrequency(ctx context.Context, t frequencyTuning) (kernels a
 	if err != nil {
 		return kernels, 0, err
 	}
-	cross, err := lagcov.Density(ctx, p.Y, p.X, t.window)
+	cross, err := lagcov.DensityImager(ctx, p.Y, p.X, t.window, t.most)
 	if err != nil {
 		return kernels, 0, err
 	}
@@ -66,33 +68,33 @@ type responseTerm struct {
 // responseTerms are in order of decreasing eigenvalue, so that a threshold keeps the first few.
 type responseTerms []responseTerm
 
-func expandResponse(ctx context.Context, own, cross lagcov.Transform, points, most int) (responseTerms, error) {
+func expandResponse(ctx context.Context, own lagcov.Transform, cross lagcov.Imager, points, most int) (terms responseTerms, err error) {
 	frequencies := lagcov.HalfCircle(points)
-	byFrequency := make([]responseTerms, len(frequencies))
-	err := lagcov.Sweep(ctx, frequencies, func(solver *linalg.Solver, f int, at []linalg.Complex) error {
+	values, vectors := make([][]float64, len(frequencies)), make([]linalg.Complex, len(frequencies))
+	err = lagcov.Sweep(ctx, frequencies, func(solver *linalg.Solver, f int, at []linalg.Complex) error {
 		top, err := solver.TopHermitian(ctx, at[0], most)
-		for j := range lagcov.Rank(top.Values) {
-			term := responseTerm{eigenvalue: top.Values[j], frequency: frequencies[f], order: j + 1}
-			term.phi = [2][]float64{top.Vectors.Re.Row(j), top.Vectors.Im.Row(j)}
-			term.u = complexImage(at[1], term.phi, lagcov.Multiplicity(f, points)/(float64(points)*term.eigenvalue))
-			byFrequency[f] = append(byFrequency[f], term)
-		}
+		values[f], vectors[f] = top.Values, top.Vectors
 		return err
-	}, own, cross)
-	terms := slices.Concat(byFrequency...)
-	slices.SortFunc(terms, func(a, b responseTerm) int { return cmp.Compare(b.eigenvalue, a.eigenvalue) })
-	return terms, err
-}
-
-// complexImage returns scale a v.
-func complexImage(a linalg.Complex, v [2][]float64, scale float64) [2][]float64 {
-	both := array.New(2, a.Re.Rows)
-	for i := range both.Cols {
-		re, im := a.Re.Row(i), a.Im.Row(i)
-		both.Set(0, i, scale*(linalg.Dot(re, v[0])-linalg.Dot(im, v[1])))
-		both.Set(1, i, scale*(linalg.Dot(re, v[1])+linalg.Dot(im, v[0])))
+	}, own)
+	if err != nil {
+		return nil, err
 	}
-	return [2][]float64{both.Row(0), both.Row(1)}
+	images, err := cross.Images(engine.Quiet(ctx), frequencies, vectors)
+	if err != nil {
+		return nil, err
+	}
+	for f, image := range images {
+		for j, value := range values[f][:lagcov.Rank(values[f])] {
+			term := responseTerm{eigenvalue: value, frequency: frequencies[f], order: j + 1}
+			term.phi, term.u = [2][]float64{vectors[f].Re.Row(j), vectors[f].Im.Row(j)}, [2][]float64{image.Re.Row(j), image.Im.Row(j)}
+			for _, part := range term.u {
+				floats.Scale(lagcov.Multiplicity(f, points)/(float64(points)*value), part)
+			}
+			terms = append(terms, term)
+		}
+	}
+	slices.SortFunc(terms, func(a, b responseTerm) int { return cmp.Compare(b.eigenvalue, a.eigenvalue) })
+	return terms, nil
 }
 
 // reaching counts the terms whose eigenvalue is at least the threshold.

@@ -1,11 +1,11 @@
 package spectral
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/cmplx"
-
-	"gonum.org/v1/gonum/floats"
+	"sync"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
@@ -175,24 +175,27 @@ func (r *FilterResult) applyOperators(ctx context.Context, x *dataset.Dataset, m
 	}, response)
 }
 
+// squares keeps the memory of a*a from one frequency to the next.
+var squares = sync.Pool{New: func() any { return new(linalg.Complex) }}
+
 // largestSingularValue returns that of a = re + i im, from a*a on its shorter side.
 func largestSingularValue(ctx context.Context, solver *linalg.Solver, re, im linalg.View) (float64, error) {
 	if rows, cols := re.Dims(); rows < cols {
 		re, im = re.T(), im.T()
 	}
-	square, err := linalg.GramOf(ctx, re)
-	if err == nil {
-		err = linalg.Syrk(ctx, 1, im, 1, square)
-	}
-	if err != nil {
+	_, side := re.Dims()
+	square := squares.Get().(*linalg.Complex)
+	defer squares.Put(square)
+	even, odd := square.Re.Resize(side, side), square.Im.Resize(side, side)
+	if err := cmp.Or(linalg.Syrk(ctx, 1, re, 0, even), linalg.Syrk(ctx, 1, im, 1, even), linalg.Gemm(ctx, 1, re.T(), im, 0, odd)); err != nil {
 		return 0, err
 	}
-	mixed, err := linalg.Product(ctx, re.T(), im)
-	if err != nil {
-		return 0, err
+	for i := range side { // the solver reads the upper triangle alone
+		for j := i; j < side; j++ {
+			odd.Set(i, j, odd.At(i, j)-odd.At(j, i))
+		}
 	}
-	floats.Sub(mixed.Data, mixed.Transpose().Data)
-	top, err := solver.TopHermitian(ctx, linalg.Complex{Re: square, Im: mixed}, 1)
+	top, err := solver.TopHermitian(ctx, *square, 1)
 	if err != nil {
 		return 0, err
 	}
