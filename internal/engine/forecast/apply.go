@@ -23,6 +23,7 @@ type application struct {
 	weights    []float64
 	regressors array.Matrix // from the first row of x to the last that is forecast
 	widths     array.Matrix // half the band at each step, before the transform is undone
+	walk       walk
 }
 
 func apply(ctx context.Context, m *model, in engine.Inputs, p Params) (r *Result, err error) {
@@ -50,6 +51,9 @@ func apply(ctx context.Context, m *model, in engine.Inputs, p Params) (r *Result
 	if a.widths, err = a.bandWidths(ctx, errors, errors, p); err != nil {
 		return nil, err
 	}
+	if a.walk, err = a.rivalWalk(ctx, errors, p); err != nil {
+		return nil, err
+	}
 	if r.Outlook, err = a.lookAhead(ctx, m.Remainder); err != nil || in["new_x"] == nil {
 		return r, err
 	}
@@ -62,7 +66,7 @@ func (a application) lookAhead(ctx context.Context, history array.Matrix) (Outlo
 	if err != nil {
 		return Outlook{}, err
 	}
-	return a.restore(ctx, ahead, history.Rows, a.widths)
+	return a.restore(ctx, ahead, history.Rows, a.walk.widened(a.widths, ahead, history.Row(history.Rows-1)))
 }
 
 // restore turns forecasts of the remainder from row first on into curves with a band.
@@ -97,7 +101,11 @@ func (a application) follow(ctx context.Context, r *Result, later *dataset.Datas
 	if err != nil {
 		return err
 	}
-	each, err := a.restore(ctx, predictions, n, lagcov.Repeat(a.widths.Row(0), values.Rows))
+	widths := lagcov.Repeat(a.widths.Row(0), values.Rows)
+	for t := range widths.Rows {
+		a.walk.widen(widths.Row(t), predictions.Row(t), history.Row(n+t-1), 1)
+	}
+	each, err := a.restore(ctx, predictions, n, widths)
 	if err != nil {
 		return err
 	}

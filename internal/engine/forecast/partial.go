@@ -41,14 +41,21 @@ func (a application) update(ctx context.Context, r *Result, partial *dataset.Dat
 	if err != nil {
 		return err
 	}
-	if a.widths, err = a.bandWidths(ctx, lastRows(errors, mostOrigins+p.Horizon), lastRows(left, mostOrigins+p.Horizon), p); err != nil {
+	errors, left = lastRows(errors, mostOrigins+p.Horizon), lastRows(left, mostOrigins+p.Horizon)
+	if a.widths, err = a.bandWidths(ctx, errors, left, p); err != nil {
+		return err
+	}
+	if a.walk, err = a.rivalWalk(ctx, errors, p); err != nil {
 		return err
 	}
 	later, err := a.method.ahead(ctx, joined(a.Remainder, next), p.Horizon)
 	if err != nil {
 		return err
 	}
-	if r.Outlook, err = a.restore(ctx, joined(next, later.Slice(0, p.Horizon-1)), n, a.widths); err != nil {
+	ahead := joined(next, later.Slice(0, p.Horizon-1))
+	widths := a.walk.widened(a.widths, ahead, next.Data)
+	copy(widths.Row(0), a.widths.Row(0)) // a walk that ignores what was seen is no rival at this step
+	if r.Outlook, err = a.restore(ctx, ahead, n, widths); err != nil {
 		return err
 	}
 	for j, v := range partial.Values.Data {

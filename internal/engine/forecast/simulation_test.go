@@ -3,6 +3,7 @@
 package forecast
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -73,26 +74,19 @@ type setting struct {
 	n      int
 }
 
-func checkCoverage(t *testing.T, least, most float64, settings []setting) {
-	for _, s := range settings {
-		shares := coverage(t, lagtest.Process{Points: 24, Rank: 8, Memory: s.memory}, s.n, s.method).Transpose().Pick([]int{0, 2, 9}).Transpose()
-		t.Logf("%+v at steps 1, 3 and 10: pointwise %.3f, simultaneous %.3f", s, shares.Row(0), shares.Row(1))
-		if floats.Min(shares.Data) < least || floats.Max(shares.Data) > most {
-			t.Errorf("%+v covers outside %v to %v", s, least, most)
-		}
-	}
-}
-
 func TestBandsCover(t *testing.T) {
-	checkCoverage(t, 0.92, 0.98, []setting{
-		{"auto", 0, 200}, {"auto", 0.7, 60}, {"auto", 0.7, 200}, {"auto", 1, 200},
+	const least, most = 0.92, 0.98
+	for _, s := range []setting{
+		{"auto", 0, 200}, {"auto", 0.7, 60}, {"auto", 0.7, 200}, {"auto", 1, 60}, {"auto", 1, 200},
 		{"far", 0.7, 60}, {"far", 0.7, 200}, {"far", 0.7, 1000}, {"var", 0.7, 60}, {"var", 0.7, 200},
-		{"arima", 0.7, 60}, {"arima", 0.7, 200}, {"naive", 1, 60}, {"mean", 0.7, 200},
-	})
-}
-
-// The known shortfall: a short random walk can pass for a series that returns to its mean, and
-// arima takes the components that it leaves out to be stationary.
-func TestBandsFallShortOnRandomWalksByNoMoreThanDocumented(t *testing.T) {
-	checkCoverage(t, 0.84, 0.98, []setting{{"auto", 1, 60}, {"arima", 1, 60}, {"arima", 1, 200}})
+		{"arima", 0.7, 60}, {"arima", 0.7, 200}, {"arima", 1, 60}, {"auto", 0.9, 60}, {"far", 1, 60}, {"var", 1, 60}, {"arima", 1, 200}, {"naive", 1, 60}, {"mean", 0.7, 200},
+	} {
+		t.Run(fmt.Sprintf("%s,%v,%d", s.method, s.memory, s.n), func(t *testing.T) {
+			shares := coverage(t, lagtest.Process{Points: 24, Rank: 8, Memory: s.memory}, s.n, s.method).Transpose().Pick([]int{0, 2, 9}).Transpose()
+			t.Logf("at steps 1, 3 and 10: pointwise %.3f, simultaneous %.3f", shares.Row(0), shares.Row(1))
+			if floats.Min(shares.Data) < least || floats.Max(shares.Data) > most {
+				t.Errorf("covers outside %v to %v", least, most)
+			}
+		})
+	}
 }
