@@ -20,7 +20,7 @@ params:
       enum: [none, constant, linear]
       default: constant
     lags:
-      description: The lagged differences in the ADF regression. By default the number with the least AIC, up to 12 (T/100)^0.25 and below T/4.
+      description: The lagged differences in the ADF regression. By default the number with the least AIC (AICc under 50 values), up to 12 (T/100)^0.25 and below T/4.
       type: integer
       minimum: 0
       maximum: 1000
@@ -47,7 +47,7 @@ result:
             type: object
             properties:
               statistic: {type: number, nullable: true, description: The t-ratio of the lagged level. Null if the regression fits exactly.}
-              p_value: {type: number, nullable: true, description: From MacKinnon's approximation.}
+              p_value: {type: number, nullable: true, description: "From MacKinnon's approximation, matched to `critical_values` under 50 values."}
               lags: {type: integer, description: The lagged differences in the regression.}
               observations: {type: integer, description: The rows of the regression.}
               critical_values:

@@ -10,6 +10,9 @@ import (
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
+// shortLength is the length below which the choice of lags and the p-value allow for a small sample.
+const shortLength = 50
+
 // ADF is the augmented Dickey-Fuller test, whose null is a unit root (Said and Dickey 1984).
 type ADF struct {
 	Statistic      float64   `json:"statistic"`
@@ -53,7 +56,11 @@ func testADF(ctx context.Context, x []float64, terms int, lags *int) (ADF, error
 	test.CriticalValues = mackinnon[terms].criticalValues(test.Observations)
 	if m.independent(r, test.Observations) == r.Rows {
 		test.Statistic = r.tRatio(terms, test.Observations)
-		test.PValue = mackinnon[terms].pValue(test.Statistic)
+		statistic := test.Statistic
+		if len(x) < shortLength {
+			statistic = mackinnon[terms].limiting(statistic, test.Observations)
+		}
+		test.PValue = mackinnon[terms].pValue(statistic)
 	}
 	return test, nil
 }
@@ -117,12 +124,17 @@ func (m adfRegression) independent(r triangle, observations int) int {
 	return count
 }
 
-// leastAIC compares 0..most lags on the observations that they all have.
+// leastAIC compares 0..most lags on the observations that they all have. A short series takes the
+// corrected criterion of Hurvich and Tsai (1989).
 func (m adfRegression) leastAIC(r triangle, most int) (best int) {
 	n, least := len(m.dx)-most, math.Inf(1)
 	for lags := range min(most+1, m.independent(r, n)-m.terms) {
 		left := max(r.unexplained(r.Rows-1, m.terms+1+lags), m.rounding(n))
-		if aic := 2*float64(n)*math.Log(left) + 2*float64(lags); aic < least {
+		penalty := 2 * float64(lags)
+		if k := m.terms + lags + 2; len(m.x) < shortLength {
+			penalty = 2 * float64(k*n) / float64(max(0, n-k-1))
+		}
+		if aic := 2*float64(n)*math.Log(left) + penalty; aic < least {
 			best, least = lags, aic
 		}
 	}

@@ -84,8 +84,8 @@ func (r *Result) warn(ctx context.Context, length int) {
 	if math.IsNaN(r.ADF.Statistic) || math.IsNaN(r.KPSS.Statistic) {
 		engine.Warn(ctx, "exact_series", "#/inputs/x", "the series follows a line or its own past exactly, so a test that has no noise to judge by is null")
 	}
-	if length < 50 {
-		engine.Warn(ctx, "short_series", "#/inputs/x", "with under 50 values the ADF p-value tends to be too small, and both tests are weak")
+	if length < shortLength {
+		engine.Warn(ctx, "short_series", "#/inputs/x", "with under 50 values both tests are weak, so a large p-value says little")
 	}
 	switch r.KPSS.PValue {
 	case kpssTails[0]:

@@ -1,6 +1,10 @@
 package unitroot
 
-import "gonum.org/v1/gonum/stat/distuv"
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
 
 // surface approximates the null distribution of the ADF statistic by polynomials: its normal score
 // in the statistic (MacKinnon 1994), and its 1, 5 and 10% points in 1/N (MacKinnon 2010).
@@ -42,6 +46,23 @@ func (s surface) pValue(statistic float64) float64 {
 		return distuv.UnitNormal.CDF(polynomial(s.left, statistic))
 	}
 	return distuv.UnitNormal.CDF(polynomial(s.right, statistic))
+}
+
+// limiting returns the statistic that is as rare in a long series as this one is with few
+// observations. It interpolates between 0 and the critical values, and is proportional beyond them.
+func (s surface) limiting(statistic float64, observations int) float64 {
+	if statistic >= 0 {
+		return statistic
+	}
+	var from, to float64
+	for i, finite := range slices.Backward(s.criticalValues(observations)) {
+		limit := s.critical[i][0]
+		if statistic >= finite {
+			return to + (limit-to)*(statistic-from)/(finite-from)
+		}
+		from, to = finite, limit
+	}
+	return statistic * to / from
 }
 
 func (s surface) criticalValues(observations int) []float64 {

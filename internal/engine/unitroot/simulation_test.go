@@ -18,7 +18,7 @@ func TestSize(t *testing.T) {
 			}
 		}
 		t.Logf("%d values: ADF rejects %.1f%% of random walks, and KPSS %.1f%% of white noise", length, adf, kpss)
-		if warned := length < 50; adf > 15 || adf > 10 && !warned || kpss > 7 {
+		if warned := length < 50; adf > 12 || adf > 10 && !warned || kpss > 7 {
 			t.Fail()
 		}
 	}

@@ -115,3 +115,13 @@ func TestRefusals(t *testing.T) {
 	x[2], x[15] = math.NaN(), math.NaN()
 	enginetest.Refused(t, job("", x), "2 missing values", "12 values at positions 3 to 14", "fill the gaps")
 }
+
+func TestAShortSeriesHasThePValuesOfItsCriticalValues(t *testing.T) {
+	for _, s := range mackinnon {
+		var got []float64
+		for _, critical := range s.criticalValues(15) {
+			got = append(got, s.pValue(s.limiting(critical, 15)))
+		}
+		enginetest.Close(t, "p-values", got, []float64{0.01, 0.05, 0.1}, 0.01)
+	}
+}
