@@ -14,7 +14,7 @@ params:
   additionalProperties: false
   properties:
     threshold:
-      description: The score beyond which a value is flagged. By default the normal quantile at 1 - 0.005 / n, which grows with the number n of observed values.
+      description: The score beyond which a value is flagged. By default the quantile at 1 - 0.005 / n for n observed values, of Student's t with 0.37 n degrees of freedom if n is under 190, and else of the normal law.
       type: number
       minimum: 0
       exclusiveMinimum: true

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
@@ -61,13 +62,23 @@ func (p Params) checkLength(observed int) error {
 	return require.Length(observed, window+1, "judging each value by "+fault.Count(window, "other"))
 }
 
+// usualThreshold leaves a chance of 1% that any of n Gaussian values is flagged. In a short series the
+// scores follow Student's t, since a median size is as precise as a standard deviation of 37% of the values.
+func usualThreshold(n int) float64 {
+	const falseAlarms, efficiency, long = 0.01, 0.37, 190
+	tails := falseAlarms / float64(n)
+	if n >= long {
+		return stats.Z(1 - tails)
+	}
+	return -distuv.StudentsT{Sigma: 1, Nu: efficiency * float64(n)}.Quantile(tails / 2)
+}
+
 func detect(ctx context.Context, x []float64, p Params) (*Result, error) {
 	n := len(x) - array.CountMissing(x)
 	if err := p.checkLength(n); err != nil {
 		return nil, err
 	}
-	const falseAlarms = 0.01 // the chance of any in a series of Gaussian noise, were the scale known
-	r := &Result{Period: p.Period, Threshold: cmp.Or(p.Threshold, stats.Z(1-falseAlarms/float64(n))), Cleaned: slices.Clone(x)}
+	r := &Result{Period: p.Period, Threshold: cmp.Or(p.Threshold, usualThreshold(n)), Cleaned: slices.Clone(x)}
 	if p.Period > 1 && len(x) < 4*p.Period {
 		engine.Warn(ctx, "season_ignored", "#/inputs/x", "the season is not allowed for, since that takes four periods (%d values) and there are %d", 4*p.Period, len(x))
 		r.Period = 1

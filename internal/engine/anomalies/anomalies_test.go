@@ -116,3 +116,8 @@ func BenchmarkMonthly(b *testing.B) {
 		detected(b, `{"period": 12}`, x)
 	}
 }
+
+// SciPy 1.15.2: stats.t.isf(0.005 / 24, 0.37 * 24) and stats.norm.isf(0.005 / 240).
+func TestTheThresholdAllowsForTheScaleOfAShortSeries(t *testing.T) {
+	enginetest.Close(t, "thresholds", []float64{usualThreshold(24), usualThreshold(240)}, []float64{5.46539171802, 4.09803812365}, 1e-8)
+}

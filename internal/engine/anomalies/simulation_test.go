@@ -35,7 +35,7 @@ func TestFalseAlarmsAndPower(t *testing.T) {
 				}
 			}
 			t.Logf("period %d, %d values: %.1f%% of clean series raise an alarm; %.1f%% of the errors are found", period, length, 100*alarmed, 100*found)
-			if length >= 120 && (alarmed > 0.08 || found < 0.7) {
+			if alarmed > 0.025 || length >= 120 && found < 0.7 {
 				t.Fail()
 			}
 		}
