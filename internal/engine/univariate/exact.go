@@ -35,13 +35,22 @@ func FindExact(ctx context.Context, x []float64, period int) *Exact {
 			continue
 		}
 		steps := stats.Observed(e.lags().Apply(x))
-		if e.Step = stats.Mean(steps); len(steps) >= 3 && e.complete(x, 0) != nil {
+		if e.Step = stats.Mean(steps); len(steps) >= e.evidence() && e.complete(x, 0) != nil {
 			engine.Warn(ctx, "exact_series", "#/inputs/x", "the series is constant, or follows a polynomial or a season without noise: "+
 				"nothing is estimated, forecasts continue it with limits of no width, and likelihoods and tests are null")
 			return &e
 		}
 	}
 	return nil
+}
+
+// evidence is how many equal differences it takes to rule out chance. Small counts seldom lie on a line
+// or a parabola, but often match a few values of the season before, so all of a season must repeat.
+func (e Exact) evidence() int {
+	if e.SeasonalDifferences > 0 {
+		return max(5, e.Period)
+	}
+	return 3
 }
 
 func (e Exact) lags() statespace.Polynomial {
