@@ -3,6 +3,7 @@ package compare
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -30,9 +31,9 @@ type Difference struct {
 	Simultaneous  Band      `json:"simultaneous"`
 }
 
-// criticalValue returns the quantile of the greatest |t| over all points and pairs, when each
-// residual curve has a random sign (Telschow and Schwartzman 2022). It is NaN if that is unbounded.
-func (s *sample) criticalValue(ctx context.Context, residuals []array.Matrix) (float64, error) {
+// flipSigns returns, in order, draws of the greatest |t| over all points and pairs, when each
+// residual curve has a random sign (Telschow and Schwartzman 2022).
+func (s *sample) flipSigns(ctx context.Context, residuals []array.Matrix) ([]float64, error) {
 	groups, size := len(s.sizes), batchSize(len(s.sizes), s.x.Cols)
 	batches := (s.Permutations + size - 1) / size
 	greatest, step := make([]float64, s.Permutations), engine.Steps(ctx, batches)
@@ -56,11 +57,16 @@ func (s *sample) criticalValue(ctx context.Context, residuals []array.Matrix) (f
 		}
 		return nil
 	})
-	critical := stats.Quantile(greatest, s.Level)
-	if math.IsInf(critical, 0) {
-		critical = math.NaN()
+	slices.Sort(greatest)
+	return greatest, err
+}
+
+// criticalValue returns the quantile of those draws, or NaN if it is unbounded.
+func (s *sample) criticalValue(flipped []float64) float64 {
+	if critical := stats.Quantile(slices.Clone(flipped), s.Level); !math.IsInf(critical, 0) {
+		return critical
 	}
-	return critical, err
+	return math.NaN()
 }
 
 // signedMeans stores in each row of means that of the curves under fresh random signs.

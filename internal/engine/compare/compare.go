@@ -55,7 +55,7 @@ var Analysis = engine.Define(engine.Definition[Params, *Result]{
 		n, points := in.Size("x")
 		groups, side := min(n/2, mostGroups), min(n, points)
 		perCore := max(384*(points+min(n, tileWidth))+24*n, n*side+min(n*side, groups*side*side))
-		return 8 * (n*points + 3*side*(side+n) + 3*groups*(groups+1)*points + 3*float64(p.Permutations) + linalg.BufferNumbers(n, points) + parallel.Workers(float64(p.Permutations))*perCore)
+		return 8 * (n*points + 3*side*(side+n) + 3*groups*(groups+1)*points + 4*float64(p.Permutations) + linalg.BufferNumbers(n, points) + parallel.Workers(float64(p.Permutations))*perCore)
 	},
 	Run: func(ctx context.Context, in engine.Inputs, p Params) (*Result, error) { return Groups(ctx, in["x"], p) },
 })
@@ -86,7 +86,6 @@ func Groups(ctx context.Context, x *dataset.Dataset, p Params) (*Result, error) 
 	if math.IsNaN(r.CriticalValue) {
 		engine.Warn(ctx, "band_unbounded", "#/inputs/x/labels", "critical_value and the simultaneous bands are null: groups this small bound no band at the level %v", p.Level)
 	}
-	s.warnOfImbalance(ctx)
 	return r, nil
 }
 
@@ -112,12 +111,21 @@ func (s *sample) test(ctx context.Context, r *Result) error {
 	if r.CovarianceTest, err = s.testCovariances(engine.Part(ctx, 0, 0.3), scores); err != nil {
 		return err
 	}
-	if r.CriticalValue, err = s.criticalValue(engine.Part(ctx, 0.3, 0.5), residuals); err != nil {
+	flipped, err := s.flipSigns(engine.Part(ctx, 0.3, 0.5), residuals)
+	if err != nil {
 		return err
 	}
+	r.CriticalValue = s.criticalValue(flipped)
 	if r.Differences, err = s.differences(ctx, r.CriticalValue); err != nil {
 		return err
 	}
-	r.MeanTest, r.PointwiseTest, err = s.testMeans(engine.Part(ctx, 0.5, 1), work)
-	return err
+	if r.MeanTest, r.PointwiseTest, err = s.testMeans(engine.Part(ctx, 0.5, 1), work); err != nil {
+		return err
+	}
+	if len(s.sizes) == 2 {
+		s.allowForSpreads(r.PointwiseTest, flipped)
+	} else {
+		s.warnOfImbalance(ctx)
+	}
+	return nil
 }

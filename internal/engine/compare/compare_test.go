@@ -119,9 +119,9 @@ func TestTwoPairsBoundNoBand(t *testing.T) {
 	}
 }
 
-func TestASmallWideGroupBringsAWarning(t *testing.T) {
+func TestASmallWideGroupAmongSeveralBringsAWarning(t *testing.T) {
 	x := curvetest.Walks(1, 20, 5)
-	x.Labels = strings.Split("aaaaabbbbbbbbbbbbbbb", "")
+	x.Labels = strings.Split("aaaaabbbbbbbbbbccccc", "")
 	floats.Scale(5, x.Values.Slice(0, 5).Data)
 	if _, done := enginetest.Run[Result](t, job(x, `{"permutations": 9}`)); !done.Warned("unbalanced_groups") {
 		t.Errorf("warnings = %v, want unbalanced_groups", done.Warnings)
@@ -149,4 +149,21 @@ func TestRefusals(t *testing.T) {
 	same := curvetest.Sample(6, 4, func(i int, t float64) float64 { return 0.1 * float64(i%2) * t })
 	same.Labels = x.Labels
 	enginetest.Refused(t, job(same, ""), "no variation")
+}
+
+func TestAdjustedPValuesOfTwoGroupsFlagNoMoreThanTheBand(t *testing.T) {
+	for seed := range int64(20) {
+		x := curvetest.Walks(seed, 20, 10)
+		x.Labels = strings.Split("aaaaabbbbbbbbbbbbbbb", "")
+		floats.Scale(5, x.Values.Slice(0, 5).Data)
+		r, err := Groups(t.Context(), x, Params{Level: 0.9, Permutations: 199, Seed: seed})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for j, p := range r.PointwiseTest.AdjustedPValue {
+			if square := r.PointwiseTest.Statistic[j]; p <= 0.1 && square < r.CriticalValue*r.CriticalValue {
+				t.Errorf("seed %d, point %d: p = %v, but t² = %v is within the critical value %v", seed, j, p, square, r.CriticalValue)
+			}
+		}
+	}
 }

@@ -55,6 +55,17 @@ func (s *sample) testMeans(ctx context.Context, work array.Matrix) (Test, Pointw
 	return overall, pointwise, nil
 }
 
+// allowForSpreads raises the adjusted p-values of two groups, whose statistic is t², to those that
+// the draws of flipSigns give. Shuffling mixes the groups' spreads, which makes the greatest
+// statistic too small if the smaller group varies more; random signs keep them apart.
+func (s *sample) allowForSpreads(test PointwiseTest, flipped []float64) {
+	for j, statistic := range test.Statistic {
+		if !math.IsNaN(statistic) {
+			test.AdjustedPValue[j] = max(test.AdjustedPValue[j], s.pValue(reaching(flipped, math.Sqrt(statistic))))
+		}
+	}
+}
+
 func (s *sample) observedSpreads() (between, within []float64) {
 	between, within = make([]float64, len(s.mean)), make([]float64, len(s.mean))
 	for g, size := range s.sizes {

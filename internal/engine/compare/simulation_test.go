@@ -45,7 +45,7 @@ func TestSizeAndPower(t *testing.T) {
 			count(&missed, floats.Max(floats.SubTo(band.Lower, band.Lower, truth)) > 0 || floats.Min(floats.SubTo(band.Upper, band.Upper, truth)) < 0)
 		}
 		t.Logf("%s, of %d: mean %d, any point %d, covariance %d, band missed %d", c.name, runs, mean, pointwise, covariance, missed)
-		if c.name == "alike" && max(mean, pointwise, covariance, missed) > 75 || c.gap == 0 && mean > 90 {
+		if c.name == "alike" && max(mean, pointwise, covariance, missed) > 75 || c.gap == 0 && (mean > 90 || pointwise > 75) {
 			t.Errorf("%s: a true null is rejected too often", c.name)
 		}
 	}
