@@ -70,7 +70,11 @@ func spread(n, most int) []int {
 // curves draws the rows of a matrix: if they are many, a spread of them and the two that reach
 // highest and lowest.
 func (s *scene) curves(grid []float64, values array.Matrix, colors palette) []chart.Mark {
-	rows := spread(values.Rows, affordable(values))
+	return s.curvesUpTo(mostCurves, grid, values, colors)
+}
+
+func (s *scene) curvesUpTo(most int, grid []float64, values array.Matrix, colors palette) []chart.Mark {
+	rows := spread(values.Rows, min(most, affordable(values)))
 	if len(rows) < values.Rows {
 		least, greatest := stats.Range(values.Data)
 		for _, extreme := range []float64{least, greatest} {

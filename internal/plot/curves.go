@@ -15,10 +15,10 @@ var curvePlots = map[string]gallery{
 	"describe": {onlyX, []plot{
 		{"curves", "mean", curvesWithMean},
 		{"deviation", "variance", deviation},
-		kernel("covariance", "Covariance", "covariance", "grid", "grid"),
-		kernel("correlation", "Correlation", "correlation", "grid", "grid"),
-		kernel("cross_covariance", "Covariance of x(t) with y(s)", "cross_covariance", "grid", "y_grid"),
-		kernel("cross_correlation", "Correlation of x(t) with y(s)", "cross_correlation", "grid", "y_grid"),
+		kernel("covariance", "Covariance", "covariance", "grid"),
+		kernel("correlation", "Correlation", "correlation", "grid"),
+		kernel("cross_covariance", "Covariance of x(t) with y(s)", "cross_covariance", "y_grid"),
+		kernel("cross_correlation", "Correlation of x(t) with y(s)", "cross_correlation", "y_grid"),
 	}},
 	"smooth": {onlyX, []plot{
 		{"curves", "grid", smoothed},
@@ -27,7 +27,7 @@ var curvePlots = map[string]gallery{
 	}},
 	"fpca": fpcaPlots,
 	"regression": {[]string{"y"}, []plot{
-		kernel("kernel", "Effect of x(s) on y(t)", "kernel", "grid", "x_grid"),
+		kernel("kernel", "Effect of x(s) on y(t)", "kernel", "x_grid"),
 		{"coefficients", "coefficients", coefficients},
 		{"fitted", "fitted.0.0", crowd("Fitted curves", "fitted")},
 		{"fitted", "fitted", fittedAgainstObserved},
@@ -78,7 +78,7 @@ func (s *scene) derivativeAxis() chart.Axis {
 func curvesWithMean(s *scene) chart.Figure {
 	var marks []chart.Mark
 	grid := s.vector("grid")
-	if x := s.analysed("x"); x != nil {
+	if x := s.analysed(); x != nil {
 		marks = s.curves(grid, x.Values, s.colorsOf("ids"))
 	}
 	return single("Curves and their mean", gridAxis, valueAxis, append(marks, chart.Line(grid, s.vector("mean"), meanLine.Named("Mean")))...)
@@ -100,7 +100,7 @@ func smoothed(s *scene) chart.Figure {
 func smoothedApart(s *scene) chart.Figure {
 	var x *dataset.Dataset
 	if s.params.order() == 0 {
-		x = s.analysed("x")
+		x = s.analysed()
 	}
 	var panels []chart.Panel
 	values := s.matrix("values")

@@ -12,7 +12,7 @@ var curveSeriesPlots = map[string]gallery{
 	"autocovariance": {nil, []plot{
 		{"acf", "acf", functionalACF},
 		{"kernels", "kernels", kernelsByLag("Covariance kernels", "kernel_lags")},
-		kernel("long_run_covariance", "Long-run covariance", "long_run_covariance", "grid", "x_grid"),
+		kernel("long_run_covariance", "Long-run covariance", "long_run_covariance", "x_grid"),
 	}},
 	"spectrum": {nil, []plot{
 		{"spectrum", "trace", spectrum},
@@ -84,14 +84,10 @@ func kernelsByLag(title, lags string) func(*scene) chart.Figure {
 		}
 		var panels []chart.Panel
 		for _, k := range strongest(kernels.Data, kernels.Rows, mostPanels) {
-			panels = append(panels, s.operatorMap(lagName(s.vector(lags)[k]), kernels.Row(k)))
+			panels = append(panels, s.kernelMap(lagName(s.vector(lags)[k]), "x_grid", kernels.Row(k)))
 		}
 		return tiled(title, onOneScale(panels)...)
 	}
-}
-
-func (s *scene) operatorMap(title string, values []float64) chart.Panel {
-	return kernelMap(title, s.vector("grid"), s.gridOr("x_grid", "grid"), values)
 }
 
 func complexKernels(title string) func(*scene) chart.Figure {
@@ -100,8 +96,8 @@ func complexKernels(title string) func(*scene) chart.Figure {
 		frequencies := s.vector("kernel_frequencies")
 		for k := range s.first(mostPanels/2, len(frequencies), "frequencies") {
 			panels = append(panels, onOneScale([]chart.Panel{
-				s.operatorMap(fmt.Sprintf("Real part at %.3g", frequencies[k]), s.matrix("kernels.re").Row(k)),
-				s.operatorMap(fmt.Sprintf("Imaginary part at %.3g", frequencies[k]), s.matrix("kernels.im").Row(k)),
+				s.kernelMap(fmt.Sprintf("Real part at %.3g", frequencies[k]), "x_grid", s.matrix("kernels.re").Row(k)),
+				s.kernelMap(fmt.Sprintf("Imaginary part at %.3g", frequencies[k]), "x_grid", s.matrix("kernels.im").Row(k)),
 			})...)
 		}
 		return tiled(title, panels...)
@@ -155,7 +151,7 @@ func filters(s *scene) chart.Figure {
 
 func dynamicScree(s *scene) chart.Figure {
 	return comparison("Variance explained", labelled("Share of the variance (%)"),
-		times(100, s.vector("variance_explained")), "Dynamic components", times(100, s.vector("static_variance_explained")), "Ordinary components")
+		percents(s.vector("variance_explained")), "Dynamic components", percents(s.vector("static_variance_explained")), "Ordinary components")
 }
 
 func dynamicScores(s *scene) chart.Figure {

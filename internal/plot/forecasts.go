@@ -49,7 +49,7 @@ func seriesForecast(s *scene) chart.Figure {
 
 func kalmanForecast(s *scene) chart.Figure {
 	var panels []chart.Panel
-	forecast, x := s.matrix("forecast"), s.analysed("x")
+	forecast, x := s.matrix("forecast"), s.analysed()
 	for i := range s.first(mostPanels, forecast.Rows, "series") {
 		var history []float64
 		if x != nil {
@@ -95,7 +95,7 @@ func errorsByLead(s *scene) chart.Figure {
 
 func coverageByLead(s *scene) chart.Figure {
 	return single("Coverage of the intervals by lead", leadAxis, labelled("Values inside (%)", 0, 100),
-		append(joined(s.leads(), times(100, s.vector("coverage")), fitLine.Named("Found")), chart.Level(100*s.params.Level, limitLine.Named("Promised")))...)
+		append(joined(s.leads(), percents(s.vector("coverage")), fitLine.Named("Found")), chart.Level(100*s.params.Level, limitLine.Named("Promised")))...)
 }
 
 // backtestClock covers the whole series, or without a time axis at least its first n values.

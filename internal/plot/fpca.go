@@ -20,7 +20,7 @@ var fpcaPlots = gallery{plots: []plot{
 	{"fitted", "variables.0.fitted", rebuilt("fitted")},
 	{"fitted", "new_fitted", rebuilt("new_fitted")},
 	{"fitted", "variables.0.new_fitted", rebuilt("new_fitted")},
-	kernel("covariance", "Smoothed covariance", "covariance", "grid", "grid"),
+	kernel("covariance", "Smoothed covariance", "covariance", "grid"),
 }}
 
 // variable holds the functions of one input of an FPCA. Its name is empty if it is the only one.
@@ -80,7 +80,7 @@ func modesOfVariation(s *scene) chart.Figure {
 
 func scree(s *scene) chart.Figure {
 	return comparison("Variance explained", labelled("Share of the variance (%)", 100),
-		times(100, s.vector("variance_explained")), "Each component", times(100, s.vector("cumulative_variance_explained")), "Cumulative")
+		percents(s.vector("variance_explained")), "Each component", percents(s.vector("cumulative_variance_explained")), "Cumulative")
 }
 
 // principalScores shows the first two scores against each other, or a lone one by row.

@@ -46,7 +46,7 @@ var groupPlots = map[string]gallery{
 // judged returns the curves as the analysis saw them, which may be their derivatives. It returns
 // none if the input is gone.
 func (s *scene) judged() array.Matrix {
-	x := s.analysed("x")
+	x := s.analysed()
 	if x == nil {
 		return array.Matrix{}
 	}
@@ -179,7 +179,7 @@ func aligned(s *scene) chart.Figure {
 	grid, colors := s.vector("grid"), s.colorsOf("aligned")
 	after := panel("Aligned", gridAxis, valueAxis,
 		append(s.curves(grid, s.matrix("aligned"), colors), chart.Line(grid, s.vector("template"), meanLine.Named("Template")))...)
-	if x := s.analysed("x"); x != nil {
+	if x := s.analysed(); x != nil {
 		return tiled("Registration", panel("As given", gridAxis, valueAxis, s.curves(grid, x.Values, colors)...), after)
 	}
 	return tiled("Registration", after)

@@ -8,23 +8,21 @@ import (
 // mostPanels is how many of a set of like panels a figure shows.
 const mostPanels = 6
 
-// kernelMap shows k(t, s), whose rows go by t, with s across.
-func kernelMap(title string, t, s, values []float64) chart.Panel {
-	return chart.Panel{Title: title, X: labelled("s"), Y: labelled("t"), Heat: &chart.Heat{X: s, Y: t, Values: reshape(values, len(t))}}
-}
-
-// kernel is the plot of one field that goes by two grids. Without the second, the first serves twice.
-func kernel(name, title, field, rows, columns string) plot {
-	return plot{name, field, func(s *scene) chart.Figure {
-		return tiled(title, kernelMap("", s.vector(rows), s.gridOr(columns, rows), s.vector(field)))
-	}}
-}
-
-func (s *scene) gridOr(path, otherwise string) []float64 {
-	if s.has(path) {
-		return s.vector(path)
+// kernelMap shows k(t, s) with s across. Its rows go by the result's grid, and its columns by the
+// named one, or by the same if the result has no other.
+func (s *scene) kernelMap(title, columns string, values []float64) chart.Panel {
+	t, across := s.vector("grid"), s.vector(columns)
+	if across == nil {
+		across = t
 	}
-	return s.vector(otherwise)
+	return chart.Panel{Title: title, X: labelled("s"), Y: labelled("t"), Heat: &chart.Heat{X: across, Y: t, Values: reshape(values, len(t))}}
+}
+
+// kernel is the plot of one field that goes by two grids.
+func kernel(name, title, field, columns string) plot {
+	return plot{name, field, func(s *scene) chart.Figure {
+		return tiled(title, s.kernelMap("", columns, s.vector(field)))
+	}}
 }
 
 func onOneScale(panels []chart.Panel) []chart.Panel {

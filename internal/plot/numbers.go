@@ -26,8 +26,8 @@ func plus(a []float64, factor float64, b []float64) []float64 {
 	return sum
 }
 
-func times(factor float64, values []float64) []float64 {
-	return apply(func(v float64) float64 { return factor * v }, values)
+func percents(values []float64) []float64 {
+	return apply(func(v float64) float64 { return 100 * v }, values)
 }
 
 func pick[T any](values []T, places []int) []T {

@@ -38,6 +38,7 @@ func (s *scene) flagged(field string, rows []int) (places []int) {
 }
 
 func boxplots(s *scene) chart.Figure {
+	const mostOutliers = 20 // of each sort: more would hide the box
 	grid, values := s.vector("grid"), s.judged()
 	s.note("Outliers: %s of %s curves", thousands(len(s.vector("outliers"))), thousands(len(s.vector("depth"))))
 	return tiled("Functional boxplot", s.byGroup(func(group node, rows []int) chart.Panel {
@@ -47,7 +48,7 @@ func boxplots(s *scene) chart.Figure {
 		}
 		for _, sort := range slices.Backward(outlierSorts) {
 			if outliers := pick(rows, s.flagged(sort.field, rows)); values.Rows > 0 {
-				marks = append(marks, s.curves(grid, values.Pick(outliers), uniform(sort.color, sort.name))...)
+				marks = append(marks, s.curvesUpTo(mostOutliers, grid, values.Pick(outliers), uniform(sort.color, sort.name))...)
 			}
 		}
 		return panel("", gridAxis, s.derivativeAxis(), append(marks, chart.Line(grid, group.vector("median"), meanLine.Named("Median")))...)

@@ -60,6 +60,9 @@ func jobOf(t *testing.T, text []byte) enginetest.Job {
 	for role, source := range request.Inputs {
 		var sample struct{ File string }
 		err := json.Unmarshal(source, &sample)
+		if err != nil {
+			t.Fatal(err)
+		}
 		if sample.File != "" {
 			job.Inputs[role] = enginetest.Data(t, strings.TrimSuffix(sample.File, ".json"))
 		} else if job.Inputs[role], err = wire.ReadDataset(bytes.NewReader(source), -1); err != nil {

@@ -109,10 +109,9 @@ func (s *scene) observed(role string) []float64 {
 	return x.Values.Row(s.seriesRow)
 }
 
-// analysed returns the rows of an input that the result speaks of, in the result's order, or nil
-// if the input is gone.
-func (s *scene) analysed(role string) *dataset.Dataset {
-	x, ids := s.inputs[role], s.texts("ids")
+// analysed returns the rows of x that the result speaks of, in its order, or nil if x is gone.
+func (s *scene) analysed() *dataset.Dataset {
+	x, ids := s.inputs["x"], s.texts("ids")
 	if x == nil {
 		s.note("The data have been deleted")
 		return nil

@@ -80,3 +80,7 @@ func (b box) centre() point   { return point{(b.left + b.right) / 2, (b.top + b.
 func (b box) corners() []point {
 	return []point{{b.left, b.top}, {b.right, b.top}, {b.right, b.bottom}, {b.left, b.bottom}}
 }
+
+func (b box) overlaps(other box) bool {
+	return b.left < other.right && other.left < b.right && b.top < other.bottom && other.top < b.bottom
+}

@@ -14,7 +14,7 @@ type frame struct {
 	xLabelled  bool // false for the upper panels of a stack
 	shading    shading
 	scaleTicks []tick
-	captions   []box
+	taken      []box // by captions and their points
 }
 
 // The room that a frame's parts take.
@@ -119,6 +119,12 @@ func (f *frame) draw(c canvas) {
 		f.drawHeat(c)
 	default:
 		f.drawGrid(c, xTicks)
+	}
+	for _, m := range f.Marks {
+		if m.shape == caption {
+			x, y := f.x.pixel(m.x[0]), f.y.pixel(m.y[0])
+			f.taken = append(f.taken, box{x - 3, y - 3, x + 3, y + 3})
+		}
 	}
 	for _, m := range f.Marks {
 		f.drawMark(c, m)

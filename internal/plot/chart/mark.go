@@ -62,7 +62,7 @@ func Level(y float64, style Style) Mark { return Mark{Style: style, shape: level
 // Moment is a vertical line across the panel.
 func Moment(x float64, style Style) Mark { return Mark{Style: style, shape: moment, x: []float64{x}} }
 
-// Caption writes beside a point, unless an earlier caption is in the way.
+// Caption writes beside a point, unless other captions or their points leave no room.
 func Caption(x, y float64, text string) Mark {
 	return Mark{shape: caption, x: []float64{x}, y: []float64{y}, text: text}
 }
@@ -164,19 +164,18 @@ func (f *frame) drawBars(c canvas, m Mark) {
 	}
 }
 
+// drawCaption takes the first corner of its point that is within the panel and free.
 func (f *frame) drawCaption(c canvas, at point, text string) {
 	text = tickText.fit(text, min(140, f.area.width()/2))
 	width := tickText.width(text)
-	baseline := max(at.y-4, f.area.top+9)
-	place := box{at.x + 5, baseline - 10, at.x + 5 + width, baseline + 2}
-	if place.right > f.area.right {
-		place.left, place.right = at.x-5-width, at.x-5
-	}
-	if !slices.ContainsFunc(f.captions, func(b box) bool {
-		return b.left < place.right && place.left < b.right && b.top < place.bottom && place.top < b.bottom
-	}) {
-		f.captions = append(f.captions, place)
-		c.text(point{place.left, baseline}, text, lettering{size: tickText.size, color: Ink})
+	for _, corner := range []point{{5, -14}, {5, 2}, {-5 - width, -14}, {-5 - width, 2}} {
+		place := box{at.x + corner.x, at.y + corner.y, at.x + corner.x + width, at.y + corner.y + 12}
+		within := place.left >= f.area.left && place.right <= f.area.right && place.top >= f.area.top-4 && place.bottom <= f.area.bottom
+		if within && !slices.ContainsFunc(f.taken, place.overlaps) {
+			f.taken = append(f.taken, place)
+			c.text(point{place.left, place.bottom - 2}, text, lettering{size: tickText.size, color: Ink})
+			return
+		}
 	}
 }
 
