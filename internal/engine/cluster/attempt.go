@@ -15,7 +15,11 @@ import (
 type attempt struct{ rough, fine *descent }
 
 func newAttempt(points *cloud, k int) attempt {
-	return attempt{newDescent(points.flattened(), k), newDescent(points, k)}
+	fine := newDescent(points, k)
+	rough := *fine // they take turns, so they share the partition and the bounds
+	rough.points = points.flattened()
+	rough.centres, rough.anchors = rough.points.blank(k), rough.points.blank(k).Points
+	return attempt{&rough, fine}
 }
 
 // run leaves its partition in fine, and returns the inertia.

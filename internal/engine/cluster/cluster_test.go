@@ -6,8 +6,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
+	"github.com/loeve-fda/loeve/internal/engine/curveset"
 	"github.com/loeve-fda/loeve/internal/engine/curveset/curvetest"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
@@ -23,6 +25,15 @@ func squaredDistance(weights, a, b []float64) (sum float64) {
 		sum += w * (a[j] - b[j]) * (a[j] - b[j])
 	}
 	return sum
+}
+
+func TestPointsThatOnlyDifferOutsideTheSketchArePartitioned(t *testing.T) {
+	points := &cloud{curveset.NewPoints(array.FromRows([][]float64{{0}, {1}, {10}, {11}, {20}})), sketch{array.New(5, 1), make([]float64, 5)}}
+	for i := range points.Rows {
+		points.measureRest(i)
+	}
+	inertia := enginetest.Must(newAttempt(points, 3).run(t.Context(), random.New(1, 0)))
+	enginetest.Close(t, "inertia", []float64{inertia}, []float64{1}, 1e-12)
 }
 
 // The bounds that spare distances must never hide a move that helps.
