@@ -63,7 +63,7 @@ func outliergrams(s *scene) chart.Figure {
 		// A curve's distance is how far its depth lies below the parabola.
 		order, parabola := ascending(x), plus(y, 1, gram.vector("distance"))
 		limit := apply(func(v float64) float64 { return v - gram.number("threshold") }, parabola)
-		marks := append(s.scatter(x, y, uniform(chart.Blue, "")), chart.Line(pick(x, order), pick(limit, order), guideLine.Named("Threshold")))
+		marks := append(s.scatter(x, y, uniform(chart.Grey, "")), chart.Line(pick(x, order), pick(limit, order), guideLine.Named("Threshold")))
 		for _, sort := range slices.Backward(outlierSorts) {
 			places := s.flagged(sort.field, rows)
 			marks = append(marks, s.scatter(pick(x, places), pick(y, places), uniform(sort.color, sort.name))...)

@@ -40,14 +40,14 @@ func (h *Heat) shading() shading {
 	return shading{r, colors}
 }
 
-// paint returns an image of the values that value gives for each pixel, with NaN in white.
+// paint returns an image of the values that value gives for each pixel, with NaN in grey.
 func (s shading) paint(width, height int, value func(column, row int) float64) image.Image {
 	const levels = 129
 	palette := make(color.Palette, levels, levels+1)
 	for k := range palette {
 		palette[k] = s.ramp.at(float64(k) / (levels - 1))
 	}
-	picture := image.NewPaletted(image.Rect(0, 0, width, height), append(palette, white))
+	picture := image.NewPaletted(image.Rect(0, 0, width, height), append(palette, axisColor))
 	for row := range height {
 		for column := range width {
 			index := uint8(levels)
