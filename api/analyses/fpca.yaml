@@ -31,7 +31,9 @@ params:
   additionalProperties: false
   properties:
     components:
-      description: How many components to keep. If left out, `variance_explained` decides.
+      description: >-
+        How many components to keep. If left out, `variance_explained` decides. Under `pace`, giving it narrows
+        the bands to the part of each curve that these components span.
       type: integer
       minimum: 1
       maximum: 10000
@@ -211,7 +213,10 @@ result:
       x-axes: [ids, component]
       x-kind: series
     lower:
-      description: Under `pace`, the lower limit of the pointwise band around `fitted`, at `level`.
+      description: >-
+        Under `pace`, the lower limit of the pointwise band around `fitted`, at `level`. The band is for the whole
+        curve without noise, and allows for the dropped components and for estimating the mean and covariance.
+        If `components` is given, it allows for neither.
       allOf: [{$ref: "#/components/schemas/Matrix"}]
       x-axes: [ids, grid]
       x-kind: curves

@@ -8,11 +8,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
-// loadings returns the eigenfunctions times the roots of their eigenvalues.
-func (m *Model) loadings() array.Matrix {
-	return linalg.Of(m.Eigenfunctions).ScaleRows(linalg.Sqrt(m.Eigenvalues)).Matrix()
-}
-
 // eachCurve runs body on each of n curves, in batches that share working memory.
 func eachCurve[S any](ctx context.Context, n int, scratch func() S, body func(s S, i int) error) error {
 	const batch = 16

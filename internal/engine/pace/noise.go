@@ -17,7 +17,7 @@ import (
 // That uses up the sample.
 func (m *Model) likeliestNoise(ctx context.Context, s *sample, variance float64) (float64, error) {
 	signals, squares := s.T, s.Y
-	loadings := m.loadings()
+	loadings := m.process().Loadings
 	err := eachCurve(ctx, len(s.Ends), func() *rotator { return &rotator{design: design{grid: s.points, loadings: loadings}} },
 		func(r *rotator, i int) error {
 			t, residuals := s.Curve(i)

@@ -46,7 +46,13 @@ type Model struct {
 	Components     int          `json:"components"`
 	Eigenvalues    []float64    `json:"eigenvalues"`
 	Eigenfunctions array.Matrix `json:"eigenfunctions"`
+
+	// Jackknife is there unless the options gave Components. With it, bands are for a subject's
+	// whole curve. Without it, they are for the part that the kept components span.
+	Jackknife *jackknife `json:"jackknife,omitzero"`
 }
+
+func (m *Model) process() process { return newProcess(m.Mean, m.Eigenvalues, m.Eigenfunctions) }
 
 const (
 	mostGridPoints = 2000
@@ -75,6 +81,11 @@ func Fit(ctx context.Context, x *dataset.Dataset, opt Options) (*Model, error) {
 	variance := linalg.Dot(s.Y, s.Y) / float64(len(s.Y))
 	if err := m.decompose(ctx, variance*s.span(), opt); err != nil {
 		return nil, err
+	}
+	if opt.Components == 0 {
+		if m.Jackknife, err = newJackknife(ctx, s, m.Bandwidth); err != nil {
+			return nil, err
+		}
 	}
 	if opt.NoiseVariance != nil {
 		m.NoiseVariance = *opt.NoiseVariance

@@ -152,6 +152,50 @@ func TestScoresAndBandsAreConditionalMoments(t *testing.T) {
 	}
 }
 
+// Two refits whose curves are known to be 0 and 0.6 have the mean 0.3 and the jackknife variance 0.3².
+func TestDefaultBandIsTheErrorAgainstTheWholeCurve(t *testing.T) {
+	x, _ := visits(2, 40, 1, 25)
+	m, _ := mustFit(t, x, Options{Explained: 0.5})
+	certain := func(level float64) process { return process{Mean: []float64{level, level}, Loadings: array.New(1, 2)} }
+	m.Jackknife = &jackknife{[]float64{0, 10}, []process{certain(0), certain(0.6)}}
+	p, err := m.Predict(t.Context(), "x", x, 0.95)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range x.Rows() {
+		times, y := x.Points.Curve(i)
+		s, r, h := law(m, times, y, m.NoiseVariance)
+		cross, prior := make([]float64, len(times)), 0.0
+		for k, value := range m.Eigenvalues {
+			phi := m.Eigenfunctions.At(k, 17)
+			floats.AddScaled(cross, phi, h.Row(k))
+			prior += value * phi * phi
+		}
+		var weights mat.VecDense
+		if err := weights.SolveVec(s, mat.NewVecDense(len(cross), cross)); err != nil {
+			t.Fatal(err)
+		}
+		predicted := floats.Dot(weights.RawVector().Data, r)
+		dropped, bias := m.Mean[17]+predicted-p.Fitted.At(i, 17), 0.3-predicted
+		half := 1.959963984540054 * math.Sqrt(prior-floats.Dot(weights.RawVector().Data, cross)+dropped*dropped+2*0.09+bias*bias)
+		enginetest.Close(t, "half-width", []float64{p.Upper.At(i, 17) - p.Fitted.At(i, 17)}, []float64{half}, 1e-9)
+	}
+}
+
+func TestDefaultBandsCoverInSmallSamples(t *testing.T) {
+	const samples = 12
+	mean := 0.0
+	for seed := range int64(samples) {
+		x, scores := visits(seed, 60, 1, 5)
+		m, p := mustFit(t, x, Options{})
+		_, coverage := accuracy(m, p, scores)
+		mean += coverage / samples
+	}
+	if mean < 0.88 || mean > 0.99 {
+		t.Errorf("95%% bands cover %g", mean)
+	}
+}
+
 func TestNoiseMaximisesTheLikelihood(t *testing.T) {
 	x, _ := visits(3, 40, 1, 25)
 	m, _ := mustFit(t, x, Options{})
@@ -217,6 +261,9 @@ func TestResultsFollowUnitsAndOrigins(t *testing.T) {
 		floats.Scale(1/(tc.unit*math.Sqrt(tc.second)), p.Scores.Data)
 		enginetest.Close(t, fmt.Sprint("eigenvalues ", tc), got.Eigenvalues[:got.Components], want.Eigenvalues[:want.Components], 1e-6)
 		enginetest.Close(t, fmt.Sprint("scores ", tc), p.Scores.Data, scores.Scores.Data, 1e-5)
+		floats.Sub(p.Upper.Data, p.Lower.Data)
+		floats.Scale(1/tc.unit, p.Upper.Data)
+		enginetest.Close(t, fmt.Sprint("widths ", tc), p.Upper.Data, floats.SubTo(p.Lower.Data, scores.Upper.Data, scores.Lower.Data), 1e-5)
 	}
 }
 

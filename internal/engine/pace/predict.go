@@ -2,7 +2,6 @@ package pace
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -27,9 +26,8 @@ type Prediction struct {
 var fieldPrefixes = map[string]string{"x": "", "new_x": "new_"}
 
 // Predict returns the conditional means and variances of the scores of sparse curves, and their
-// trajectories with bands at the given level. Role is x or new_x. A curve's residuals are
-// r = F z + noise, with F the loadings at its times and z its standardised scores, all Gaussian.
-// A curve's answer does not depend on the others.
+// trajectories with bands at the given level. Role is x or new_x. A curve's answer does not depend
+// on the others.
 func (m *Model) Predict(ctx context.Context, role string, x *dataset.Dataset, level float64) (*Prediction, error) {
 	lo, hi := m.Grid[0], m.Grid[len(m.Grid)-1]
 	for i := range x.Rows() {
@@ -47,101 +45,63 @@ func (m *Model) Predict(ctx context.Context, role string, x *dataset.Dataset, le
 		return array.New(n, len(m.Grid))
 	}
 	out := &Prediction{array.New(n, k), array.New(n, k), bulky("fitted"), bulky("lower"), bulky("upper")}
-	loadings := m.loadings()
-	return out, eachCurve(ctx, n, func() *predictor { return m.newPredictor(loadings, level) }, func(p *predictor, i int) error {
+	law := m.process()
+	return out, eachCurve(ctx, n, func() *predictor { return m.newPredictor(law, level) }, func(p *predictor, i int) error {
 		t, y := x.Points.Curve(i)
 		if err := p.condition(ctx, t, y); err != nil {
 			return err
 		}
-		p.report(out, i)
-		return nil
+		return p.report(ctx, out, i, t)
 	})
 }
 
-// predictor holds the conditional law of one curve's leading standardised scores.
+// predictor turns the conditional law of one curve after another into rows of a prediction.
 type predictor struct {
-	design
-	model      *Model
-	noise, z   float64
-	mean       []float64
-	covariance array.Matrix // the lower triangle
+	*conditional
+	model  *Model
+	refits *refitter // nil if the band is for the kept components alone
+	z      float64
+	kept   array.Matrix // the lower triangle of the covariance of their standardised scores
 
-	residuals, fitted, spread, term []float64
+	fitted, spread []float64
 }
 
-func (m *Model) newPredictor(loadings array.Matrix, level float64) *predictor {
-	p := len(m.Grid)
-	return &predictor{
-		design: design{grid: m.Grid, loadings: loadings}, model: m, z: stats.Z(level),
-		// Without some noise, a curve with tied times has a singular covariance.
-		noise: max(m.NoiseVariance, 1e-9*m.TotalVariance/(m.Grid[p-1]-m.Grid[0])),
-		mean:  make([]float64, m.Components), covariance: array.New(m.Components, m.Components),
-		fitted: make([]float64, p), spread: make([]float64, p), term: make([]float64, p),
+func (m *Model) newPredictor(law process, level float64) *predictor {
+	p := &predictor{
+		conditional: law.newConditional(m.Grid, m.NoiseVariance), model: m, z: stats.Z(level), kept: array.New(m.Components, m.Components),
+		fitted: make([]float64, len(m.Grid)), spread: make([]float64, len(m.Grid)),
 	}
+	if m.Jackknife != nil {
+		p.refits = m.Jackknife.newRefitter(m.Grid, p.noise)
+	}
+	return p
 }
 
-// condition works from the smaller of F F' and F'F.
-func (p *predictor) condition(ctx context.Context, t, y []float64) error {
-	f := p.at(t)
-	p.residuals = p.residuals[:0]
-	for j, at := range p.places {
-		p.residuals = append(p.residuals, y[j]-at.in(p.model.Mean))
-	}
-	products := p.products(f)
-	for k := range products.Rows {
-		products.Set(k, k, products.At(k, k)+p.noise)
-	}
-	factor, err := linalg.CholeskyInPlace(ctx, products)
-	switch {
-	case errors.Is(err, linalg.ErrSingular):
-		return fault.Param("noise_variance", "is too small for a curve of %d points: raise it, or leave it out", len(t))
-	case err != nil:
-		return err
-	case long(f):
-		p.fromComponents(f, factor)
-	default:
-		p.fromPoints(f, factor)
-	}
-	return nil
-}
-
-// fromPoints takes the factor of S = F F' + σ² I. The mean is F' S⁻¹ r and the covariance I - F' S⁻¹ F.
-func (p *predictor) fromPoints(f array.Matrix, factor linalg.Cholesky) {
-	factor.Forward(p.residuals)
-	for k := range p.mean {
-		factor.Forward(f.Row(k))
-		p.mean[k] = linalg.Dot(f.Row(k), p.residuals)
-		for l := range k {
-			p.covariance.Set(k, l, -linalg.Dot(f.Row(k), f.Row(l)))
-		}
-		p.covariance.Set(k, k, max(0, 1-linalg.Dot(f.Row(k), f.Row(k))))
-	}
-}
-
-// fromComponents takes the factor of M = F'F + σ² I. The mean is M⁻¹ F'r and the covariance σ² M⁻¹.
-func (p *predictor) fromComponents(f array.Matrix, factor linalg.Cholesky) {
-	column := linalg.MulVec(f, p.residuals)
-	factor.Solve(column)
-	copy(p.mean, column)
-	for k := range p.mean {
-		clear(column)
-		column[k] = p.noise
-		factor.Solve(column)
-		copy(p.covariance.Row(k), column)
-	}
-}
-
-func (p *predictor) report(out *Prediction, i int) {
-	for k, value := range p.model.Eigenvalues[:len(p.mean)] {
-		out.Scores.Set(i, k, math.Sqrt(value)*p.mean[k])
-		out.ScoreVariances.Set(i, k, value*p.covariance.At(k, k))
+func (p *predictor) report(ctx context.Context, out *Prediction, i int, t []float64) error {
+	p.covariance(p.kept)
+	for k, value := range p.model.Eigenvalues[:p.kept.Rows] {
+		out.Scores.Set(i, k, math.Sqrt(value)*p.scores[k])
+		out.ScoreVariances.Set(i, k, value*p.kept.At(k, k))
 	}
 	if out.Fitted.Rows+out.Lower.Rows+out.Upper.Rows == 0 {
-		return
+		return nil
 	}
-	p.trajectory()
+	copy(p.fitted, p.Mean)
+	p.addComponents(p.fitted, 0, p.kept.Rows)
 	if out.Fitted.Rows > 0 {
 		copy(out.Fitted.Row(i), p.fitted)
+	}
+	if out.Lower.Rows+out.Upper.Rows == 0 {
+		return nil
+	}
+	clear(p.spread)
+	if p.refits == nil {
+		p.addKeptVariance()
+	} else if err := p.addWholeError(ctx, t); err != nil {
+		return err
+	}
+	for j, square := range p.spread {
+		p.spread[j] = p.z * math.Sqrt(max(square, 0))
 	}
 	if out.Lower.Rows > 0 {
 		floats.SubTo(out.Lower.Row(i), p.fitted, p.spread)
@@ -149,23 +109,29 @@ func (p *predictor) report(out *Prediction, i int) {
 	if out.Upper.Rows > 0 {
 		floats.AddTo(out.Upper.Row(i), p.fitted, p.spread)
 	}
+	return nil
 }
 
-// trajectory sets the fitted curve, and the half-width of its band.
-func (p *predictor) trajectory() {
-	copy(p.fitted, p.model.Mean)
-	clear(p.spread)
-	for k := range p.mean {
-		linalg.Axpy(p.mean[k], p.loadings.Row(k), p.fitted)
-		floats.ScaleTo(p.term, p.covariance.At(k, k), p.loadings.Row(k))
+// addKeptVariance adds the variance of the part of the curve that the kept components span to spread.
+func (p *predictor) addKeptVariance() {
+	for k := range p.kept.Rows {
+		floats.ScaleTo(p.term, p.kept.At(k, k), p.Loadings.Row(k))
 		for l := range k {
-			linalg.Axpy(2*p.covariance.At(k, l), p.loadings.Row(l), p.term)
+			linalg.Axpy(2*p.kept.At(k, l), p.Loadings.Row(l), p.term)
 		}
-		for j, loading := range p.loadings.Row(k) {
+		for j, loading := range p.Loadings.Row(k) {
 			p.spread[j] += loading * p.term[j]
 		}
 	}
-	for j, variance := range p.spread {
-		p.spread[j] = p.z * math.Sqrt(max(variance, 0))
-	}
+}
+
+// addWholeError adds the mean squared error of fitted against the whole curve to spread: the curve's
+// variance, the square of what the dropped components would add, and the error from estimation.
+func (p *predictor) addWholeError(ctx context.Context, t []float64) error {
+	p.addVariance(p.spread)
+	clear(p.term)
+	p.addComponents(p.term, p.kept.Rows, len(p.scores))
+	addSquares(p.spread, 1, p.term)
+	p.addComponents(p.term, 0, p.kept.Rows)
+	return p.refits.addError(ctx, p.spread, t, p.residuals, p.term)
 }

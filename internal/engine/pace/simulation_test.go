@@ -9,7 +9,7 @@ func TestAccuracyAndCoverage(t *testing.T) {
 	for _, tc := range []struct {
 		n, least, most int
 		rmse, coverage float64
-	}{{60, 1, 5, 0.55, 0.75}, {300, 3, 8, 0.35, 0.9}, {2000, 3, 11, 0.3, 0.93}} {
+	}{{60, 1, 5, 0.55, 0.89}, {300, 3, 8, 0.35, 0.93}, {2000, 3, 11, 0.3, 0.93}} {
 		var rmse, coverage, noise, worst float64
 		for seed := range int64(samples) {
 			x, scores := visits(seed, tc.n, tc.least, tc.most)
