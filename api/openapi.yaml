@@ -213,7 +213,9 @@ paths:
           schema: {type: string}
         - name: cut
           in: query
-          description: Cuts timestamped readings into one curve for each day, week or year.
+          description: >-
+            Cuts timestamped readings into one curve for each day, week or year. A first or last curve that is only
+            partly covered is left out, unless the file has no whole one: then it is kept, with nulls.
           schema: {type: string, x-values: [day, week, year]}
         - name: zone
           in: query

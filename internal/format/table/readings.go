@@ -23,7 +23,7 @@ type readings struct {
 	curves []string    // the ids of the curves
 }
 
-// curveSpan is the cells of an id's whole curves, and where the first lies in the dataset.
+// curveSpan is the cells of an id's curves, and where the first lies in the dataset.
 type curveSpan struct{ lo, hi, start int64 }
 
 // readReadings cuts timestamped values into a curve for each day, week or year.
@@ -80,29 +80,27 @@ func (m *readings) loadStamps(ro roles) error {
 	return err
 }
 
-// findCurves lays out each id's curves, without a first or last one that its times cover only in part.
+// findCurves lays out each id's curves. It leaves out a first or last one that the id's times cover
+// only in part, unless the file has no other.
 func (m *readings) findCurves() error {
 	if err := m.findSpans(); err != nil {
 		return err
 	}
-	points, count := m.cutter.points, int64(0)
-	var partial []string
-	for id, all := range m.spans {
-		whole := curveSpan{lo: (all.lo + points - 1) / points * points, hi: all.hi / points * points, start: count * points}
-		if all.lo < all.hi && whole.lo != all.lo {
-			partial = append(partial, m.curveName(id, all.lo/points))
-		}
-		if all.lo < all.hi && whole.hi != all.hi {
-			partial = append(partial, m.curveName(id, all.hi/points))
-		}
-		m.spans[id], count = whole, count+max(0, whole.hi-whole.lo)/points
-	}
-	if partial = slices.Compact(partial); count == 0 {
-		return option.Refuse("cut", "is %s, but readings %v apart cover no whole one (in part: %s): give a shorter cut, or layout=series without one",
-			m.opts.Cut, m.steps, quoted(partial))
-	}
-	if partial != nil {
+	points, partial := m.cutter.points, m.partialCurves()
+	down := func(c int64) int64 { return c / points * points }
+	up := func(c int64) int64 { return down(c + points - 1) }
+	first, end := up, down
+	if !slices.ContainsFunc(m.spans, func(s curveSpan) bool { return up(s.lo) < down(s.hi) }) {
+		first, end = down, up
+		m.warn("partial_curves", "", "found no whole %s, so kept %s that the file covers only in part, with nulls for the rest: %s",
+			m.opts.Cut, fault.Count(len(partial), "curve"), quoted(partial))
+	} else if partial != nil {
 		m.warn("partial_curves", "", "left out %s that the file covers only in part: %s", fault.Count(len(partial), "curve"), quoted(partial))
+	}
+	count := int64(0)
+	for id, all := range m.spans {
+		m.spans[id] = curveSpan{lo: first(all.lo), hi: end(all.hi), start: count * points}
+		count += max(0, end(all.hi)-first(all.lo)) / points
 	}
 	// No more curves have rows than there are rows, which is enough to catch a wild date before it costs memory.
 	if err := cmp.Or(m.settleAbsent(len(m.stamps), int(count), "curves"), m.checkSize(int(count), int(points))); err != nil {
@@ -115,6 +113,18 @@ func (m *readings) findCurves() error {
 		}
 	}
 	return nil
+}
+
+// partialCurves names the curves in which an id's times start late or stop early.
+func (m *readings) partialCurves() (partial []string) {
+	for id, span := range m.spans {
+		for _, edge := range []int64{span.lo, span.hi} {
+			if span.lo < span.hi && edge%m.cutter.points != 0 {
+				partial = append(partial, m.curveName(id, edge/m.cutter.points))
+			}
+		}
+	}
+	return slices.Compact(partial)
 }
 
 // findSpans finds the first and last cell of each id, and refuses a time that is off the steps.
