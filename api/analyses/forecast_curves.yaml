@@ -102,20 +102,26 @@ result:
       description: The method that was used.
       type: string
     grid: {$ref: "#/components/schemas/Grid"}
+    forecast_time:
+      description: >-
+        The date of each step ahead, if the ids of `x` are increasing ISO dates, as `cut=day` gives. Without it,
+        tables number the steps from 0, as `lead_index`.
+      allOf: [{$ref: "#/components/schemas/Times"}]
+      x-axes: [forecast_time]
     forecast:
       description: The forecast at each step ahead. Under a `transform` it is a median.
       allOf: [{$ref: "#/components/schemas/Matrix"}]
-      x-axes: [lead, grid]
+      x-axes: [forecast_time, grid]
       x-kind: curves
     lower:
       description: The lower edge of the band.
       allOf: [{$ref: "#/components/schemas/Matrix"}]
-      x-axes: [lead, grid]
+      x-axes: [forecast_time, grid]
       x-kind: curves
     upper:
       description: The upper edge of the band.
       allOf: [{$ref: "#/components/schemas/Matrix"}]
-      x-axes: [lead, grid]
+      x-axes: [forecast_time, grid]
       x-kind: curves
     level:
       description: The probability that the band covers.
@@ -181,18 +187,22 @@ result:
       type: object
       required: [forecast, lower, upper]
       properties:
+        forecast_time:
+          description: The date of each step after `new_x`, if its ids or those of `x` are dates.
+          allOf: [{$ref: "#/components/schemas/Times"}]
+          x-axes: [forecast_time]
         forecast:
           description: The forecast at each step ahead. Under a `transform` it is a median.
           allOf: [{$ref: "#/components/schemas/Matrix"}]
-          x-axes: [lead, grid]
+          x-axes: [forecast_time, grid]
           x-kind: curves
         lower:
           description: The lower edge of the band.
           allOf: [{$ref: "#/components/schemas/Matrix"}]
-          x-axes: [lead, grid]
+          x-axes: [forecast_time, grid]
           x-kind: curves
         upper:
           description: The upper edge of the band.
           allOf: [{$ref: "#/components/schemas/Matrix"}]
-          x-axes: [lead, grid]
+          x-axes: [forecast_time, grid]
           x-kind: curves

@@ -14,6 +14,14 @@ type Timeline struct {
 	Stamps  []string
 }
 
+// Dated returns ids as a timeline if they are increasing dates or times, and otherwise nothing.
+func Dated(ids []string) Timeline {
+	if times, _, ok := ParseStamps(ids); !ok || firstOutOfOrder(times) > 0 {
+		return Timeline{}
+	}
+	return Timeline{Stamps: ids}
+}
+
 // IsZero reports whether the series has no time axis.
 func (l Timeline) IsZero() bool { return l.Numbers == nil && l.Stamps == nil }
 

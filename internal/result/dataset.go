@@ -109,7 +109,7 @@ func (l labelled) series() *dataset.Dataset {
 	}
 	d, along := l.rows(), l.axes[len(l.axes)-1]
 	d.Kind = dataset.Series
-	if isTime(along) {
+	if isTime(along) || along.Name == "lead" {
 		period, _ := l.lookUp("period").(int64)
 		d.Time, d.Period = dataset.Timeline{Numbers: along.Numbers, Stamps: along.Text}, int(period)
 	}

@@ -68,7 +68,8 @@ func (p place) label() (l labelled, ok bool) {
 	return l, true
 }
 
-// axis labels a dimension by the field of its name, if there is one of its length.
+// axis labels a dimension by the field of its name, if there is one of its length. Forecasts
+// without times go by their lead.
 func (p place) axis(name string, length int) export.Axis {
 	node := p.lookUp(name)
 	if a, isArray := node.(tree.Array); isArray && len(a.Shape) == 1 && len(a.Data) == length {
@@ -76,6 +77,9 @@ func (p place) axis(name string, length int) export.Axis {
 	}
 	if text := texts(node); text != nil && len(text) == length {
 		return export.TextAxis(name, text)
+	}
+	if name == "forecast_time" {
+		name = "lead"
 	}
 	return export.Axis{Name: name, Len: length}
 }

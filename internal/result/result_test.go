@@ -23,6 +23,7 @@ const schemaText = `{"properties": {
 	"fitted": {"x-axes": ["ids", "grid"], "x-kind": "curves"},
 	"new_fitted": {"x-axes": ["new_ids", "grid"], "x-kind": "curves"},
 	"scores": {"x-axes": ["ids", "component"], "x-kind": "series"},
+	"forecast": {"x-axes": ["forecast_time", "grid"]},
 	"kernels": {"x-axes": ["lags", "grid", "grid"]},
 	"classes": {"x-axes": ["ids"]},
 	"flags": {"x-axes": ["ids"]},
@@ -111,6 +112,20 @@ func TestDatasets(t *testing.T) {
 			t.Errorf("%s: %v", field, err)
 		} else if got := asJSON(t, d); got != want {
 			t.Errorf("%s is %s\nwant %s", field, got, want)
+		}
+	}
+}
+
+func TestForecastsGoByTheirDatesOrElseTheirLead(t *testing.T) {
+	undated := object("grid", []float64{0, 5}, "forecast", rows([]float64{3, 4}))
+	for want, res := range map[string]tree.Object{
+		"lead_index,0,5 0,3,4":    undated,
+		"time,0,5 2025-01-03,3,4": slices.Concat(undated, object("forecast_time", []string{"2025-01-03"})),
+	} {
+		if table, err := Table(analysis(t), res, "forecast"); err != nil {
+			t.Error(err)
+		} else if got := strings.Join(strings.Fields(asCSV(t, table)), " "); got != want {
+			t.Errorf("the table is %q, want %q", got, want)
 		}
 	}
 }

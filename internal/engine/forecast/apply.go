@@ -26,7 +26,16 @@ type application struct {
 	walk       walk
 }
 
-func apply(ctx context.Context, m *model, in engine.Inputs, p Params) (r *Result, err error) {
+func apply(ctx context.Context, m *model, in engine.Inputs, p Params) (*Result, error) {
+	r, err := m.forecast(ctx, in, p)
+	if err != nil {
+		return nil, err
+	}
+	r.ForecastTime = dataset.Timeline{Stamps: m.Dates}.Next(p.Horizon)
+	return r, nil
+}
+
+func (m *model) forecast(ctx context.Context, in engine.Inputs, p Params) (r *Result, err error) {
 	n, given := m.Remainder.Rows, sizesOf(in)
 	if err := given.check(n, p.Horizon); err != nil {
 		return nil, err
@@ -74,7 +83,7 @@ func (a application) restore(ctx context.Context, forecast array.Matrix, first i
 	if err := a.Effects.add(ctx, 1, forecast, a.regressors, first); err != nil {
 		return Outlook{}, err
 	}
-	o := Outlook{forecast, forecast.Clone(), forecast.Clone()}
+	o := Outlook{Forecast: forecast, Lower: forecast.Clone(), Upper: forecast.Clone()}
 	floats.Sub(o.Lower.Data, widths.Data)
 	floats.Add(o.Upper.Data, widths.Data)
 	for _, m := range []array.Matrix{o.Forecast, o.Lower, o.Upper} {
@@ -114,6 +123,7 @@ func (a application) follow(ctx context.Context, r *Result, later *dataset.Datas
 	if a.regressors.Rows >= history.Rows+a.widths.Rows {
 		r.Next = new(Outlook)
 		*r.Next, err = a.lookAhead(ctx, history)
+		r.Next.ForecastTime = a.datesAfter(later, a.widths.Rows)
 	}
 	return err
 }

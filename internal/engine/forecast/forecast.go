@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/lagcov"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
@@ -54,6 +55,8 @@ type Outlook struct {
 	Forecast array.Matrix `json:"forecast"`
 	Lower    array.Matrix `json:"lower"`
 	Upper    array.Matrix `json:"upper"`
+
+	ForecastTime dataset.Timeline `json:"forecast_time,omitzero"`
 }
 
 // Result is the answer of the analysis.
@@ -77,7 +80,8 @@ type model struct {
 	Summary
 	Effects   effects      `json:"effects"`
 	Dynamics  dynamics     `json:"dynamics"`
-	Remainder array.Matrix `json:"remainder"` // x, transformed and less its effects
+	Remainder array.Matrix `json:"remainder"`      // x, transformed and less its effects
+	Dates     []string     `json:"dates,omitzero"` // the ids of x, if they are dates
 }
 
 // Curves fits the curves in["x"] and forecasts those that follow. The other inputs of the analysis
@@ -104,7 +108,7 @@ func fit(ctx context.Context, in engine.Inputs, p Params) (*model, error) {
 		return nil, err
 	}
 	s := sample{values: x.Values, weights: linalg.Trapezoid(x.Grid), period: p.Period}
-	m := &model{Summary: Summary{Method: p.Method, Grid: x.Grid, Period: p.Period, Transform: p.Transform}}
+	m := &model{Summary: Summary{Method: p.Method, Grid: x.Grid, Period: p.Period, Transform: p.Transform}, Dates: dataset.Dated(x.IDs).Stamps}
 	if m.Effects.Design, s.regressors, err = chooseDesign(ctx, s, in, p.CovariateComponents); err != nil {
 		return nil, err
 	}
@@ -123,6 +127,19 @@ func fit(ctx context.Context, in engine.Inputs, p Params) (*model, error) {
 	}
 	m.Dynamics, err = fitDynamics(engine.Part(ctx, 0.7, 1), &m.Summary, m.Remainder, s.weights, p)
 	return m, err
+}
+
+// datesAfter returns the dates of the count curves that follow x and the later ones. If those have
+// no dates of their own, they are taken to continue x.
+func (m *model) datesAfter(later *dataset.Dataset, count int) dataset.Timeline {
+	if later.IDs != nil {
+		for _, ids := range [][]string{slices.Concat(m.Dates, later.IDs), later.IDs} {
+			if next := dataset.Dated(ids).Next(count); !next.IsZero() {
+				return next
+			}
+		}
+	}
+	return dataset.Timeline{Stamps: m.Dates}.Next(later.Rows()+count).Slice(later.Rows(), later.Rows()+count)
 }
 
 // errorsOf returns the method's one-step errors for the rows of history from the given one.

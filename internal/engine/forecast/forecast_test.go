@@ -230,6 +230,34 @@ func TestModelAnswersLikeTheFittingJob(t *testing.T) {
 	}
 }
 
+func TestForecastsContinueTheDates(t *testing.T) {
+	all := process.Draw(15, 31)
+	dated := func(lo, hi int) *dataset.Dataset {
+		d := lagtest.Rows(all, lo, hi)
+		for day := lo + 1; day <= hi; day++ {
+			d.IDs = append(d.IDs, fmt.Sprintf("2025-01-%02d", day))
+		}
+		return d
+	}
+	check := func(what string, o Outlook, want ...string) {
+		if !slices.Equal(o.ForecastTime.Stamps, want) {
+			t.Errorf("%s: forecast_time = %v, want %v", what, o.ForecastTime, want)
+		}
+	}
+	const params = `{"method": "naive", "horizon": 2}`
+	r, fitted := enginetest.Run[Result](t, job(engine.Inputs{"x": dated(0, 30)}, params))
+	check("x", r.Outlook, "2025-01-31", "2025-02-01")
+	check("partial", run(t, engine.Inputs{"x": dated(0, 30), "partial": seenUpTo(all, 30, 2)}, params).Outlook, "2025-01-31", "2025-02-01")
+	check("no dates", run(t, engine.Inputs{"x": all}, params).Outlook)
+	for what, later := range map[string]*dataset.Dataset{"dated new_x": dated(30, 31), "bare new_x": lagtest.Rows(all, 30, 31)} {
+		j := job(engine.Inputs{"new_x": later}, `{"horizon": 2}`)
+		j.Model = fitted
+		r, _ := enginetest.Run[Result](t, j)
+		check(what, r.Outlook, "2025-01-31", "2025-02-01")
+		check(what, *r.Next, "2025-02-01", "2025-02-02")
+	}
+}
+
 func TestShortAndDegenerateSeriesAreForecast(t *testing.T) {
 	line, weekly := lagtest.Process{Points: 9}.Draw(0, 30), lagtest.Process{Points: 9}.Draw(0, 30)
 	for u := range 30 {
