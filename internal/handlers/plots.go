@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/go-chi/chi/v5"
@@ -25,7 +26,11 @@ func (a *api) getPlot(c *call) error {
 		return fault.New(fault.NotFound, "#/path/name", "is %s, but this job's plots are: %s", fault.Quote(request.Name), fault.List(job.Plots))
 	}
 	// A canvas has 4 bytes a pixel at twice the CSS size, and its encoder as much again.
-	bytes := job.ResultBytes + int64(32*request.Width*max(request.Height, request.Width))
+	const tallestAutomatic = 2400
+	bytes := job.ResultBytes
+	if request.Format == "png" {
+		bytes += int64(32 * request.Width * cmp.Or(request.Height, min(3*request.Width, tallestAutomatic)))
+	}
 	roles := slices.DeleteFunc(slices.Clone(plot.Roles(job.Analysis)), func(role string) bool { return job.Inputs[role].Shape == nil })
 	for _, role := range roles {
 		bytes += job.Inputs[role].Shape.Bytes()
