@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
 from bench.rows.groups import grouped_walks
@@ -24,7 +25,7 @@ class Study:
     def __init__(self, grid: Floats, x: Floats) -> None:
         self.rng, self.weights = np.random.default_rng(1), np.full(len(grid), grid[1])
         self.weights[[0, -1]] /= 2
-        self.group = np.arange(len(x)) % GROUPS
+        self.group: NDArray[np.int64] = np.arange(len(x)) % GROUPS
         self.sizes = np.bincount(self.group).astype(float)
         self.centred = x - x.mean(axis=0)
         self.squares = self.centred**2
