@@ -107,7 +107,10 @@ func detect(ctx context.Context, x []float64, p Params) (*Result, error) {
 func (r *Result) expect(ctx context.Context, x []float64, windows []int) error {
 	pattern, season := []float64{0}, make([]float64, len(x))
 	if r.Period > 1 {
-		pattern, season = seasonOf(x, r.Period)
+		var err error
+		if pattern, season, err = seasonOf(ctx, x, r.Period); err != nil {
+			return err
+		}
 	}
 	adjusted := points{make([]float64, 0, len(x)), make([]float64, 0, len(x))}
 	for t, v := range x {

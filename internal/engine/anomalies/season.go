@@ -1,6 +1,7 @@
 package anomalies
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -12,12 +13,15 @@ import (
 
 // seasonOf returns each phase's median distance of x from its moving average, and for every time that
 // median without the time's own value.
-func seasonOf(x []float64, period int) (pattern, withoutOwn []float64) {
+func seasonOf(ctx context.Context, x []float64, period int) (pattern, withoutOwn []float64, err error) {
 	filled := slices.Clone(x)
 	engine.Interpolate(nil, filled)
 	distances := decompose.CentredAverage(filled, period)
 	pattern, withoutOwn = make([]float64, period), array.Missing(len(x))
 	for phase := range pattern {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
 		sorted := filled[:0]
 		for t := phase; t < len(x); t += period {
 			if distances[t] = x[t] - distances[t]; !math.IsNaN(distances[t]) {
@@ -40,5 +44,5 @@ func seasonOf(x []float64, period int) (pattern, withoutOwn []float64) {
 			withoutOwn[t] = pattern[t%period]
 		}
 	}
-	return pattern, withoutOwn
+	return pattern, withoutOwn, nil
 }
