@@ -125,8 +125,7 @@ func inCurves(ctx context.Context, x *dataset.Dataset, p Params) (*Changes, erro
 
 // inSeries finds shifts of level in the observed values of one series. Positions count its gaps.
 func inSeries(ctx context.Context, x *dataset.Dataset, row int, p Params) (*Changes, error) {
-	var observed []float64
-	var positions []int
+	observed, positions := make([]float64, 0, x.Values.Cols), make([]int, 0, x.Values.Cols)
 	for t, v := range x.Values.Row(row) {
 		if !math.IsNaN(v) {
 			observed, positions = append(observed, v), append(positions, t)
