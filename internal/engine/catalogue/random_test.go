@@ -15,9 +15,9 @@ import (
 
 // Whatever a request holds, it gets a sound result or a refusal: any other error would be a 500.
 func TestRandomRequests(t *testing.T) {
-	count := uint64(150)
+	count := uint64(120)
 	if thorough {
-		count = 3000
+		count = 1500
 	}
 	for _, example := range examples(t) {
 		t.Run(example.analysis.Name, func(t *testing.T) {

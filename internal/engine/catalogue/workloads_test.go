@@ -22,7 +22,7 @@ type size struct{ rows, columns int }
 var (
 	curveSizes  = []size{{300, 100}, {10000, 100}, {100, 4000}, {1000, 600}}
 	modestSizes = []size{{300, 48}, {4000, 48}, {100, 800}}
-	seriesSizes = []size{{1, 1000}, {1000, 300}, {1, 500000}}
+	seriesSizes = []size{{1, 1000}, {1000, 300}, {1, 5000000}}
 	modelSizes  = []size{{1, 300}, {60, 120}, {1, 30000}}
 )
 
@@ -91,9 +91,9 @@ var workloads = []workload{
 	{"stationarity", "x", `{}`, curveSizes},
 	{"changepoint", "x", `{}`, curveSizes},
 	{"changepoint", "x:series", `{}`, seriesSizes},
-	{"acf", "x:series", `{}`, []size{{1, 1000}, {1000, 300}, {1, 3000000}}},
+	{"acf", "x:series", `{}`, seriesSizes},
 	{"unit_root", "x:series", `{}`, seriesSizes},
-	{"periodogram", "x:series", `{"spans":[5]}`, append(seriesSizes, size{1, 500009})},
+	{"periodogram", "x:series", `{"spans":[5]}`, append(seriesSizes, size{1, 2000003})},
 	{"decompose", "x:series", `{"robust":true}`, seriesSizes},
 	{"decompose", "x:series", `{"method":"classical"}`, seriesSizes},
 	{"decompose", "x:series", `{"method":"regression"}`, seriesSizes},
@@ -112,6 +112,7 @@ var workloads = []workload{
 
 // sizedByData lists workloads whose estimates allow for data worse than any here.
 var sizedByData = []string{
+	"backtest x",    // the longest lags, at every origin at once
 	"fpca x:sparse", // a covariance that needs the narrowest bandwidth
 }
 

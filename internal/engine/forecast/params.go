@@ -107,7 +107,8 @@ func (p Params) Memory(in engine.Shapes, n, points float64) float64 {
 		count, reach = float64(len(p.lags())), float64(lagcov.Reach(p.lags()))
 	}
 	origins := min(n, max(n/4, mostOrigins+horizon))
-	numbers := p.fittingNumbers(n, points, count) + (2*n+(3*min(horizon, reach)+2)*origins+10*horizon)*points
+	errors := (3*min(horizon, reach) + 2) * origins * points
+	numbers := max(p.fittingNumbers(n, points, count), errors) + (3*n+10*horizon)*points
 	if p.Transform != "none" {
 		numbers += n * points
 	}

@@ -180,6 +180,7 @@ func TimeNumbers(n, p, q, lags, components float64) float64 {
 	if components == 0 {
 		components = min(tuning, n/3)
 	}
+	side := min(stacked, n)
 	validating := (timeFolds+2)*tuning*(tuning+q) + parallel.Workers(lags)*(3*tuning*tuning+12*components*(components+q))
-	return max(validating, 5*stacked*min(stacked, n)) + n*min(p, tuning) + stacked*q + 2*components*lags*p
+	return max(validating, (2*stacked+3*side)*side) + n*min(p, tuning) + stacked*q + components*(lags*p+stacked)
 }

@@ -153,8 +153,11 @@ func memory(in engine.Shapes, p Params) float64 {
 	designs := perPoint * (points + (1+workers)*columns)
 	systems := (4+3*workers)*size*width + cores*(min(1<<15, 2*rows*(columns+size+points))+columns+size)
 	if p.Penalty == nil {
+		systems += 2 * rows * size
+	}
+	if p.Penalty == nil && (x.Kind != dataset.Surfaces || p.onMesh()) {
 		// A group is diagonalised only if that is cheaper than solving, which bounds its size.
-		systems += 6*workers*min(size*size, 10*width*(width+20)+40*rows*(width+columns/size)) + 2*rows*size
+		systems += 6 * workers * min(size*size, 10*width*(width+20)+40*rows*(width+columns/size))
 	}
 	if p.Penalty == nil && x.Kind != dataset.Surfaces {
 		systems += min(rows*size*(width+1), reducedBudget+float64(x.Count)/2)

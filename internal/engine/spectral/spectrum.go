@@ -3,12 +3,12 @@ package spectral
 import (
 	"context"
 	"math"
-	"runtime"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/lagcov"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Spectrum is the catalogue's entry for spectrum.
@@ -29,7 +29,7 @@ var Spectrum = engine.Define(engine.Definition[SpectrumParams, *SpectrumResult]{
 		}
 		result := float64(2*len(params.KernelFrequencies))*p*q + float64((len(params.Frequencies.Frequencies)+129)*(params.Components+8))
 		if params.KernelFrequencies != nil {
-			result += float64(4*runtime.GOMAXPROCS(0)) * p * q
+			result += 3 * parallel.Workers(float64(len(params.KernelFrequencies))) * p * q
 		}
 		return 8 * (lagcov.WorkingNumbers(n, max(p, q), max(p, q)) + params.MostSpectralLags(n)*operators + lagcov.SweepNumbers(operators) + result)
 	},
