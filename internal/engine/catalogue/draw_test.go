@@ -51,8 +51,8 @@ func (d draw) request() subject {
 			s.params[name] = d.value(s.spec().Params.Properties[name].Value)
 		}
 	}
-	for _, role := range s.analysis.Roles {
-		if role.Required || d.oneIn(1+len(s.analysis.Roles)) {
+	for place, role := range s.analysis.Roles {
+		if role.Required || d.oneIn(3+place*place) { // later roles are rarer, and often need the earlier
 			s.inputs[role.Name] = d.input(role, s.inputs[role.Like])
 		}
 	}
@@ -123,6 +123,9 @@ func (d draw) input(role engine.Role, like *dataset.Dataset) *dataset.Dataset {
 		count = pick(d, 1, 1, 2, count, count+1, count+10, 2*count+10)
 	}
 	rows, columns := pick(d, 1, 1, 1, 2, 3), d.points
+	if usual := d.example.inputs[role.Name]; usual != nil && d.oneIn(2) {
+		kind = usual.Kind
+	}
 	if like != nil {
 		kind, rows = like.Kind, like.Rows()
 	}

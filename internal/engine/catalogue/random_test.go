@@ -15,14 +15,14 @@ import (
 
 // Whatever a request holds, it gets a sound result or a refusal: any other error would be a 500.
 func TestRandomRequests(t *testing.T) {
-	count := uint64(120)
+	count := uint64(150)
 	if thorough {
 		count = 1500
 	}
 	for _, example := range examples(t) {
 		t.Run(example.analysis.Name, func(t *testing.T) {
 			t.Parallel()
-			answered := uint64(0)
+			accepted := uint64(0)
 			for seed := range count {
 				d := newDraw(seed, example)
 				s := d.request()
@@ -30,25 +30,28 @@ func TestRandomRequests(t *testing.T) {
 				if done == nil {
 					continue
 				}
-				if answered++; done.Model != nil {
+				if accepted++; done.Model != nil {
 					attempt(t, d.reuse(s, done))
 				}
 			}
-			if answered < count/20 {
-				t.Errorf("only %d of %d requests were answered, which tests little but the refusals", answered, count)
+			if accepted < count/20 {
+				t.Errorf("only %d of %d requests were accepted, which tests little but the refusals", accepted, count)
 			}
 		})
 	}
 }
 
-// attempt returns nil unless the request is answered. Some valid requests are meant to be long, so
+// attempt returns nil if the request is refused. Some valid requests are meant to be long, so
 // it cancels them; one that hangs ends the test binary at its time limit.
 func attempt(t *testing.T, s subject) *enginetest.Done {
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	done, err := s.run(ctx, t)
-	if fault.Explain(err) != nil || errors.Is(err, context.DeadlineExceeded) {
+	if fault.Explain(err) != nil {
 		return nil
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return done
 	}
 	if err == nil {
 		err = sound(s, done)
