@@ -110,7 +110,7 @@ func memory(in engine.Shapes, params Params) float64 {
 	points := float64(lagcov.IntegrationPoints(int(window), int(reach)))
 	operators := min(n, p) * (min(n, p) + 2*min(n, q))
 	tuning := 2*n*directions + 40*directions*(count*count*directions+window*directions+count*min(n, q))
-	return 8 * (numbers + window*operators + lagcov.SweepNumbers(operators) + points*directions*(p+q+32) + tuning)
+	return 8 * (numbers + window*operators + lagcov.SweepNumbers(operators) + points*directions*(min(n, p)+min(n, q)+32) + tuning)
 }
 
 func run(ctx context.Context, in engine.Inputs, params Params) (r *Result, err error) {

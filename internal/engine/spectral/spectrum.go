@@ -25,7 +25,7 @@ var Spectrum = engine.Define(engine.Definition[SpectrumParams, *SpectrumResult]{
 		n, p, q := pairSizes(in)
 		operators := math.Pow(min(n, p), 2)
 		if in.Has("y") {
-			operators = math.Pow(min(n, p)+min(n, q), 2)
+			operators += min(n, q) * (min(n, p) + min(n, q))
 		}
 		result := float64(2*len(params.KernelFrequencies))*p*q + float64((len(params.Frequencies.Frequencies)+129)*(params.Components+8))
 		if params.KernelFrequencies != nil {
