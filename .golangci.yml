@@ -2,6 +2,8 @@ version: "2"
 linters:
   enable: [copyloopvar, depguard, errorlint, intrange, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
   settings:
+    misspell:
+      ignore-rules: [loev] # the signature of a stored blob
     depguard: # imports point one way
       rules:
         engine:

@@ -101,7 +101,7 @@ func (c *Client) Wait(ctx context.Context, id string, progress func(*Job)) (*Job
 		r.header.Set("Prefer", "wait=0.4, return=minimal")
 	}
 	patient := *c
-	patient.Attempts = max(c.Attempts, 12) // about a minute, in which a server can restart
+	patient.Attempts = max(c.Attempts, 12)                    // about a minute, in which a server can restart
 	for pace := time.Tick(200 * time.Millisecond); ; <-pace { // a server that is stopping answers at once
 		switch job, err := call[Job](ctx, &patient, r); {
 		case err != nil || job.Status == "succeeded":

@@ -104,7 +104,7 @@ func TestFaultsKillEachPartOfACluster(t *testing.T) {
 	l, refusals := newLedger(), atomic.Int64{}
 	post := func(path string, body any, headers ...string) (id string) {
 		headers = append(headers, "Idempotency-Key", rand.Text())
-		for try := 0; try < 600; try++ {
+		for range 600 {
 			r, err := apis[mathrand.IntN(2)].Load().try(http.MethodPost, path, body, headers...)
 			if id = acknowledged(r, err); id != "" {
 				return id

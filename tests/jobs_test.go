@@ -14,7 +14,7 @@ func TestAJobsLife(t *testing.T) {
 		t.Run("from upload to deletion", func(t *testing.T) { uploadToDeletion(t, one.in(t), other.in(t)) })
 		t.Run("chaining and models", func(t *testing.T) { chainingAndModels(t, one.in(t), other.in(t)) })
 		t.Run("cancel", func(t *testing.T) { cancelling(t, one.in(t), other.in(t)) })
-		t.Run("idempotency", func(t *testing.T) { idempotency(t, one.in(t), other.in(t)) })
+		t.Run("idempotency", func(t *testing.T) { idempotency(one.in(t), other.in(t)) })
 	})
 }
 
@@ -100,7 +100,7 @@ func cancelling(t *testing.T, one, other client) {
 	one.delete("/v1/datasets/" + data).is(http.StatusNoContent)
 }
 
-func idempotency(t *testing.T, one, other client) {
+func idempotency(one, other client) {
 	for path, body := range map[string]object{"/v1/datasets": flat, "/v1/jobs": {"analysis": "simulate", "params": object{"process": "wiener"}}} {
 		ids := make([]string, 6)
 		var twins sync.WaitGroup

@@ -84,13 +84,21 @@ class Study:
 
 
 def compare(server: Server, n: int, p: int) -> Comparison:
+    from skfda import FDataGrid
+    from skfda.inference.anova import oneway_anova
+
     grid, x, labels = grouped_walks(n, p, GROUPS, 0.1)
+
+    def anova() -> None:  # another statistic, and no pointwise tests, bands or covariances
+        groups = (FDataGrid(x[g::GROUPS], grid) for g in range(GROUPS))
+        oneway_anova(*groups, n_reps=9999, random_state=1, equal_var=False)
 
     def statistics(r: dict[str, Any]) -> list[float]:
         return [r["mean_test"]["statistic"], r["covariance_test"]["statistic"], *r["pointwise_test"]["statistic"]]
 
     ours = server.job("compare", {"x": curves(grid, x, labels=labels)}, {"seed": 1}, statistics)
-    return Comparison(ours, {"NumPy": python_peer(lambda: Study(grid, x).run())})
+    peers = {"NumPy": python_peer(lambda: Study(grid, x).run()), "scikit-fda (means only)": python_peer(anova)}
+    return Comparison(ours, peers)
 
 
 for size, n, p in [("small", 150, 100), ("large", 2000, 365)]:

@@ -72,7 +72,7 @@ func (b *body) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	switch {
-	case err == nil || err == io.EOF: //nolint:errorlint // readers return EOF itself
+	case err == nil || err == io.EOF:
 		return n, err
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return n, fault.New(fault.Unreadable, "#", "the body stalled after %d bytes, and nothing was stored: send it again, or raise the server's --client-timeout", b.read)

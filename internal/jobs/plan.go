@@ -86,10 +86,10 @@ func (s *Service) measure(ctx context.Context, owner, role string, source *Sourc
 // parent returns a job that another reads, unless it has failed.
 func (s *Service) parent(ctx context.Context, owner, id, pointer string) (record, error) {
 	parent, err := s.getJob(ctx, jobKey(owner, id))
-	switch {
-	case parent.Status == Failed:
+	switch parent.Status {
+	case Failed:
 		return parent, fault.At(pointer, "is the job %s, which failed: %s", id, parent.Error.Detail)
-	case parent.Status == Canceled:
+	case Canceled:
 		return parent, fault.At(pointer, "is the job %s, which was canceled: submit it again", id)
 	}
 	return parent, fault.Move(err, pointer)

@@ -141,7 +141,6 @@ func FastLength(n int) int {
 	return n
 }
 
-// largestRadix bounds the factors of a direct transform, whose cost grows with them.
 // WorkingNumbers bounds the numbers that a plan of length n and one transform by it hold.
 func WorkingNumbers(n int) float64 {
 	if hasSmallFactors(n) {
@@ -150,6 +149,7 @@ func WorkingNumbers(n int) float64 {
 	return 20 * float64(n)
 }
 
+// largestRadix bounds the factors of a direct transform, whose cost grows with them.
 const largestRadix = 31
 
 func hasSmallFactors(n int) bool { return withoutFactors(n, largestRadix) == 1 }

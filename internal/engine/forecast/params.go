@@ -2,7 +2,6 @@ package forecast
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/loeve-fda/loeve/internal/engine"
@@ -127,7 +126,7 @@ func (p Params) Memory(in engine.Shapes, n, points float64) float64 {
 func (p Params) fittingNumbers(n, points, lags float64) float64 {
 	side := min(n, points)
 	scores := min(side, float64(max(mostVarComponents, p.Components)))
-	onScores := linalg.BufferNumbers(n, points) + 3*side*side + scores*(10*n+3*points) + 4*math.Pow((lags+1)*scores, 2)
+	onScores := linalg.BufferNumbers(n, points) + 3*side*side + scores*(10*n+3*points) + 4*(lags+1)*scores*(lags+1)*scores
 	far := lagcov.SeriesNumbers(n, points) + lagged.TimeNumbers(n, points, points, lags, float64(p.Components))
 	return map[string]float64{"var": onScores, "arima": onScores, "far": far, "auto": onScores + far + n*points}[p.Method]
 }

@@ -51,7 +51,7 @@ func coverage(t *testing.T, p lagtest.Process, n int, method string) array.Matri
 			for future := range futures {
 				actual := continuation(p, in["x"], int64(histories+i*futures+future))
 				for h := range horizon {
-					r.score(Outlook{r.Forecast.Slice(h, h+1), r.Lower.Slice(h, h+1), r.Upper.Slice(h, h+1)}, actual.Slice(h, h+1), p.Grid())
+					r.score(Outlook{Forecast: r.Forecast.Slice(h, h+1), Lower: r.Lower.Slice(h, h+1), Upper: r.Upper.Slice(h, h+1)}, actual.Slice(h, h+1), p.Grid())
 					shares.Row(i)[b*horizon+h] += *r.Coverage / (futures * histories)
 				}
 			}

@@ -97,7 +97,7 @@ func (s *Store) commit(changes []*change) error {
 
 // apply makes the change, or notes why it is refused. An error spoils the whole transaction.
 func (c *change) apply(tx *bbolt.Tx) error {
-	key, records := []byte(c.record.Key.String()), tx.Bucket(recordsBucket)
+	key, records := []byte(c.record.String()), tx.Bucket(recordsBucket)
 	records.FillPercent = 0.95 // ids only grow, so pages need no room for insertions
 	old, err := decodeEntry(records.Get(key))
 	switch {
