@@ -23,7 +23,7 @@ var Filter = engine.Define(engine.Definition[FilterParams, *FilterResult]{
 	Check: checkFilter,
 	Memory: func(in engine.Shapes, params FilterParams) float64 {
 		n, p := in.Size("x")
-		numbers := float64(4 * (len(params.Frequencies.Frequencies) + 129))
+		numbers := float64(4*(len(params.Frequencies.Frequencies)+129)) + linalg.BufferNumbers(n, p)
 		if operators := in.Of("operators"); in.Has("operators") {
 			q := float64(operators.Axes[0])
 			return 8 * (numbers + n*q + float64(2*len(params.KernelFrequencies))*p*q + lagcov.SweepNumbers(2*p*q))
