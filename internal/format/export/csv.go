@@ -13,8 +13,11 @@ import (
 	"github.com/loeve-fda/loeve/internal/format/number"
 )
 
-// CSV streams a table as UTF-8 with a header line. A missing value is NA, which R and pandas read as
-// one, and which unlike an empty cell keeps a line or a column of nothing else in its place.
+// missing is what R and pandas read as a missing value. Unlike an empty cell, it keeps a line or a
+// column of nothing else in its place.
+const missing = "NA"
+
+// CSV streams a table as UTF-8 with a header line.
 func CSV(ctx context.Context, w io.Writer, t *Table) error {
 	s := layOut(t)
 	if _, err := w.Write(s.header()); err != nil {
@@ -84,15 +87,18 @@ func (s *sheet) appendCells(dst []byte, lo, hi int) []byte {
 	if s.Transposed {
 		lineStep, columnStep = 1, s.lines
 	}
+	cells := make([]float64, 0, min(width, hi-lo))
 	for line := lo / width; line*width < hi; line++ {
 		from, to := lo-line*width, min(hi-line*width, width)
 		for i := 0; from <= 0 && i < len(s.keys); i++ {
 			k := &s.keys[i]
 			dst = append(k.appendLabel(dst, line/k.repeat%k.Len), ',')
 		}
+		cells = cells[:0]
 		for j := max(from, s.unlisted); j < min(to, s.across.Len); j++ {
-			dst = append(appendNumber(dst, s.Data[line*lineStep+j*columnStep]), ',')
+			cells = append(cells, s.Data[line*lineStep+j*columnStep])
 		}
+		dst = number.AppendList(dst, cells, missing)
 		if to == width {
 			dst[len(dst)-1] = '\n'
 		}
@@ -112,7 +118,7 @@ func (a *Axis) appendLabel(dst []byte, i int) []byte {
 
 func appendNumber(dst []byte, v float64) []byte {
 	if math.IsNaN(v) {
-		return append(dst, "NA"...)
+		return append(dst, missing...)
 	}
 	return number.Append(dst, v)
 }

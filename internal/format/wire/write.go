@@ -108,9 +108,7 @@ func appendCells(dst []byte, a tree.Array, lo, hi int) []byte {
 	for lo < hi {
 		end := min(hi, lo-lo%cols+cols)
 		dst = appendBrackets(dst, '[', a.Shape, lo)
-		for _, v := range a.Data[lo:end] {
-			dst = append(appendCell(dst, v), ',')
-		}
+		dst = number.AppendList(dst, a.Data[lo:end], "null")
 		dst = appendBrackets(dst[:len(dst)-1], ']', a.Shape, end)
 		if lo = end; end < len(a.Data) {
 			dst = append(dst, ',')
