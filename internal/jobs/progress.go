@@ -3,7 +3,6 @@ package jobs
 import (
 	"context"
 	"math"
-	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -15,23 +14,22 @@ const progressPeriod = 400 * time.Millisecond
 // so that neither waits for the disk.
 func (w *worker) reportProgress(ctx context.Context, running func(*record)) (progress func(done float64), stop func()) {
 	var permille atomic.Int64
-	var reporter sync.WaitGroup
-	stopped := make(chan struct{})
-	reporter.Go(func() {
-		pause, written := grace, int64(-1)
-		if _, stored, _ := w.task.state(); stored {
-			pause = 0
-		}
-		for ; ; pause = progressPeriod {
-			select {
-			case <-stopped:
-				return
-			case <-time.After(pause):
-			}
+	stopped, left, delay := make(chan struct{}), make(chan struct{}), grace
+	if _, stored, _ := w.task.state(); stored {
+		delay = 0
+	}
+	reporter := time.AfterFunc(delay, func() {
+		defer close(left)
+		for written := int64(-1); ; {
 			reached := permille.Load()
 			// A failed write is made up for by the next one.
 			if reached > written && w.save(ctx, w.task, func(r *record) { running(r); r.Progress = float64(reached) / 1000 }, nil) == nil {
 				written = reached
+			}
+			select {
+			case <-stopped:
+				return
+			case <-time.After(progressPeriod):
 			}
 		}
 	})
@@ -40,5 +38,9 @@ func (w *worker) reportProgress(ctx context.Context, running func(*record)) (pro
 			permille.Store(reached)
 		}
 	}
-	return progress, func() { close(stopped); reporter.Wait() }
+	return progress, func() {
+		if close(stopped); !reporter.Stop() {
+			<-left
+		}
+	}
 }

@@ -59,7 +59,8 @@ func (w *worker) process(ctx context.Context) (err error) {
 			err = w.failWith(ctx, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 		}
 	}()
-	go w.interruptIfEnded(ctx, changed, interrupt)
+	// A quick job is over before it needs watching.
+	defer time.AfterFunc(grace, func() { w.interruptIfEnded(ctx, changed, interrupt) }).Stop()
 
 	switch r, _, _ := w.task.state(); {
 	case r.Status.Ended():
