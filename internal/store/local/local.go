@@ -23,10 +23,12 @@ const formatVersion = "1"
 var (
 	metaBucket    = []byte("meta")    // "version"
 	recordsBucket = []byte("records") // key to entry
-	blobsBucket   = []byte("blobs")   // key to a small blob
+	blobsBucket   = []byte("blobs")   // key to a bucket, with a small blob under contentKey
 	filesBucket   = []byte("files")   // the names of the blob files in use
 	pendingBucket = []byte("pending") // the keys of the pending records
 	usageBucket   = []byte("usage")   // owner to usage
+
+	contentKey = []byte("content")
 )
 
 // Store implements [store.Store].
@@ -54,7 +56,7 @@ func Open(dir string) (*Store, error) {
 		}
 	}
 	var err error
-	s.db, err = bbolt.Open(path, 0o600, &bbolt.Options{Timeout: time.Second, FreelistType: bbolt.FreelistMapType})
+	s.db, err = bbolt.Open(path, 0o600, &bbolt.Options{Timeout: time.Second})
 	if errors.Is(err, bberrors.ErrTimeout) {
 		return nil, fmt.Errorf("another server is using %s: stop it, or give this one its own --data-dir", dir)
 	}

@@ -44,7 +44,10 @@ func (s *Store) Open(_ context.Context, key store.Key) (io.ReadCloser, error) {
 		var file string
 		var small []byte
 		err := s.view(key, func(tx *bbolt.Tx, e entry) {
-			file, small = e.file, bytes.Clone(tx.Bucket(blobsBucket).Get([]byte(key.String())))
+			file = e.file
+			if own := tx.Bucket(blobsBucket).Bucket([]byte(key.String())); own != nil {
+				small = bytes.Clone(own.Get(contentKey))
+			}
 		})
 		switch {
 		case err != nil:

@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"go.etcd.io/bbolt"
+	bberrors "go.etcd.io/bbolt/errors"
 
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/store"
@@ -117,7 +118,7 @@ func (c *change) apply(tx *bbolt.Tx) error {
 	if c.newBlob {
 		next.blobSize, next.file, c.oldFile = c.blobSize, c.file, old.file
 		err = errors.Join(err,
-			set(tx.Bucket(blobsBucket), key, c.small, c.small != nil),
+			setSmallBlob(tx, key, c.small),
 			set(tx.Bucket(filesBucket), []byte(c.oldFile), nil, false),
 			set(tx.Bucket(filesBucket), []byte(c.file), nil, c.file != ""))
 	}
@@ -134,6 +135,23 @@ func set(bucket *bbolt.Bucket, key, value []byte, present bool) error {
 		return bucket.Put(key, value)
 	}
 	return bucket.Delete(key)
+}
+
+// setSmallBlob gives each blob a bucket, and so pages, of its own. As plain values, neighbours would
+// be written again with every change, and leave gaps too short to use.
+func setSmallBlob(tx *bbolt.Tx, key, blob []byte) error {
+	blobs := tx.Bucket(blobsBucket)
+	if err := blobs.DeleteBucket(key); err != nil && !errors.Is(err, bberrors.ErrBucketNotFound) {
+		return err
+	}
+	if len(blob) == 0 {
+		return nil
+	}
+	own, err := blobs.CreateBucket(key)
+	if err != nil {
+		return err
+	}
+	return own.Put(contentKey, blob)
 }
 
 func explain(err error) error {
