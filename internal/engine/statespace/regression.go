@@ -34,6 +34,9 @@ type Regression struct {
 	states      int
 	factor      linalg.Cholesky // leads back from the orthonormal regressors
 	ordinary    []float64       // the least-squares coefficients
+
+	levels      [][]float64 // the regressors and x, as given
+	differences Polynomial
 }
 
 const mostGapNumbers = 2e6
@@ -57,7 +60,7 @@ func NewRegression(ctx context.Context, x []float64, regressors [][]float64, dif
 	for _, row := range append(slices.Clip(regressors), x) {
 		levels = append(levels, row[lo:hi])
 	}
-	r := &Regression{Scale: 1, states: states}
+	r := &Regression{Scale: 1, states: states, levels: levels, differences: differences}
 	var white [][]float64
 	var err error
 	if gaps := array.CountMissing(x[lo:hi]); gaps == 0 || gaps <= 2*states && gaps*(hi-lo) <= mostGapNumbers && gaps+len(differences) < hi-lo {
@@ -70,6 +73,17 @@ func NewRegression(ctx context.Context, x []float64, regressors [][]float64, dif
 		return nil, err
 	}
 	return r, r.standardise(ctx, white, levels)
+}
+
+// Undifferenced returns the same regression for the general filter. That is slower, but keeps its
+// digits where the spectrum of the differenced errors nearly touches zero.
+func (r *Regression) Undifferenced(ctx context.Context) (*Regression, error) {
+	general := &Regression{Scale: 1, states: r.states, levels: r.levels, differences: r.differences}
+	white, err := general.keepLevels(ctx, r.levels, r.differences)
+	if err != nil {
+		return nil, err
+	}
+	return general, general.standardise(ctx, white, r.levels)
 }
 
 // difference sets the rows to the differenced levels, less what the gaps' regressors explain. It

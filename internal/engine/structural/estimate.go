@@ -41,13 +41,14 @@ func estimate(ctx context.Context, r *statespace.Regression, l layout, fixed set
 		return s, false, err
 	}
 	best, o := slices.MinFunc(peaks, func(a, b optim.Result) int { return cmp.Compare(a.Value, b.Value) }), v.objective(ctx, r)
-	for range 4 {
-		if best, err = o.climb(best, closely); err != nil {
-			return s, false, err
+	if best, err = o.finish(best); err == nil && o.blurred(best) {
+		if r, err = r.Undifferenced(ctx); err == nil {
+			v = newVariables(r, l, fixed)
+			best, err = v.objective(ctx, r).finish(optim.Result{X: best.X})
 		}
-		if !o.probe(&best) {
-			break
-		}
+	}
+	if err != nil {
+		return s, false, err
 	}
 	s = v.settings(best.X)
 	for part := range parts {
@@ -143,6 +144,26 @@ func (o *objective) climb(start optim.Result, tolerance float64) (optim.Result, 
 	}
 	n := float64(o.likelihood.Count)
 	return optim.Minimize(o.ctx, problem, start.X, optim.Options{Tolerance: tolerance / n, Inverse: start.Inverse, Iterations: 200})
+}
+
+// finish climbs to the top, and again from wherever probing finds higher ground.
+func (o *objective) finish(best optim.Result) (_ optim.Result, err error) {
+	for range 4 {
+		if best, err = o.climb(best, closely); err != nil || !o.probe(&best) {
+			break
+		}
+	}
+	return best, err
+}
+
+// blurred reports whether rounding in the reduced form moves the peak, or may have stopped the climb, as
+// it does for a long series whose trend barely changes.
+func (o *objective) blurred(peak optim.Result) bool {
+	lift := o.process.lift
+	o.process.lift *= 2
+	defer func() { o.process.lift = lift }()
+	blur := math.Abs(o.value(peak.X)-peak.Value) * float64(o.likelihood.Count)
+	return blur > roughly || !peak.Converged && blur > closely
 }
 
 // probe tries each variance at zero and at other sizes, since the gradient vanishes at zero whether

@@ -16,6 +16,7 @@ import (
 type process struct {
 	layout
 	settings settings
+	lift     float64 // of the variance: with variances of zero the spectrum touches zero, and rounding must not take it below
 
 	units   array.Matrix // the autocovariances of each differenced part when its variance is 1
 	moments statespace.Moments
@@ -24,7 +25,7 @@ type process struct {
 
 func newProcess(l layout, units array.Matrix) *process {
 	lags := l.states() + 2
-	return &process{layout: l, units: units, moments: statespace.Moments{Autocovariance: make([]float64, lags)}, wave: make([]float64, 2*lags)}
+	return &process{layout: l, lift: 4e-15, units: units, moments: statespace.Moments{Autocovariance: make([]float64, lags)}, wave: make([]float64, 2*lags)}
 }
 
 func (l layout) unitAutocovariances() array.Matrix {
@@ -76,7 +77,6 @@ func (p *process) Moments() (statespace.Moments, bool) {
 		statespace.Convolve(total, p.units.Row(irregular), p.wave)
 		p.moments.AR = p.moments.AR[:0].Append([]float64{2 * real(root), -s[cycleDamping] * s[cycleDamping]}, 1)
 	}
-	// With variances of zero the spectrum touches zero, and rounding must not take it below.
-	total[0] *= 1 + 4e-15
+	total[0] *= 1 + p.lift
 	return p.moments, true
 }

@@ -116,14 +116,16 @@ func TestFitIsNoWorseThanTheTruth(t *testing.T) {
 
 // A line in noise puts two variances at zero, where the differenced series is worst conditioned.
 func TestLongLineInNoise(t *testing.T) {
-	rng, x := rand.New(rand.NewPCG(5, 0)), make([]float64, 10500)
-	for i := range x {
-		x[i] = 0.01*float64(i) + rng.NormFloat64()
-	}
-	r, _ := enginetest.First[Result](t, job(`{}`, x))
-	line, _ := enginetest.First[Result](t, job(`{"variances": {"irregular": 1, "level": 0, "slope": 0}}`, x))
-	if r.LogLikelihood < line.LogLikelihood || !r.Converged {
-		t.Errorf("log-likelihood %v (converged: %v), but the truth has %v", r.LogLikelihood, r.Converged, line.LogLikelihood)
+	for _, seed := range []uint64{0, 4, 5} {
+		rng, x := rand.New(rand.NewPCG(seed, 0)), make([]float64, 10500)
+		for i := range x {
+			x[i] = 0.01*float64(i) + rng.NormFloat64()
+		}
+		r, _ := enginetest.First[Result](t, job(`{}`, x))
+		line, _ := enginetest.First[Result](t, job(`{"variances": {"irregular": 1, "level": 0, "slope": 0}}`, x))
+		if r.LogLikelihood < line.LogLikelihood || !r.Converged {
+			t.Errorf("seed %d: log-likelihood %v (converged: %v), but the truth has %v", seed, r.LogLikelihood, r.Converged, line.LogLikelihood)
+		}
 	}
 }
 
