@@ -9,6 +9,7 @@
 #define COPY_BLOCK ·copyBlockAVX2
 #define MULTIPLY_TILE ·multiplyTileAVX2
 #define SYMMETRIC_PASS ·symmetricPassAVX2
+#define PAIR_PASS ·pairPassAVX2
 #define HERMITIAN_PASS ·hermitianPassAVX2
 #define COUNT_BELOW ·countBelowAVX2
 #define ROTATE ·rotateAVX2

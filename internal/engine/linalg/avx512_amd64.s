@@ -10,6 +10,7 @@
 #define COPY_BLOCK ·copyBlockAVX512
 #define MULTIPLY_TILE ·multiplyTileAVX512
 #define SYMMETRIC_PASS ·symmetricPassAVX512
+#define PAIR_PASS ·pairPassAVX512
 #define HERMITIAN_PASS ·hermitianPassAVX512
 #define COUNT_BELOW ·countBelowAVX512
 #define ROTATE ·rotateAVX512

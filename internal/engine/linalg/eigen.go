@@ -33,14 +33,18 @@ func EigenSym(ctx context.Context, a array.Matrix) (Eigen, error) { return TopEi
 
 // TopEigen returns the k largest eigenvalues of a symmetric matrix, with their vectors.
 func TopEigen(ctx context.Context, a array.Matrix, k int) (Eigen, error) {
-	if op, keep := matrixOperator(Of(a)), (Keep{Most: k}); op.passes(keep) > 0 {
-		if e, _, converged, err := op.krylov(ctx, keep); err != nil || converged && len(e.Values) == k {
-			return e, err
-		}
-	}
 	s := borrowSolver()
 	defer s.release()
-	return s.Top(ctx, a, k)
+	if err := s.reduction.load(Of(a)); err != nil {
+		return Eigen{}, err
+	}
+	if e, converged, err := s.iterate(ctx, Keep{Most: k}, 0); err != nil || converged && len(e.Values) == k {
+		return e, err
+	}
+	if err := s.reduction.reduce(ctx, &s.tridiagonal); err != nil {
+		return Eigen{}, err
+	}
+	return s.pairs(ctx, k, nil)
 }
 
 // EigenValues returns all eigenvalues of a symmetric matrix.

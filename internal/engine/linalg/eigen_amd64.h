@@ -1,6 +1,6 @@
 // Kernels of the eigensolvers, for either width.
 //
-// The two passes start each row at the vector that holds its diagonal entry. Those square blocks
+// The passes start each row at the vector that holds its diagonal entry. Those square blocks
 // are stored whole, so they count towards the row's dot product only; the vectors to their right
 // also stand for their mirror images, and add to y.
 
@@ -53,6 +53,65 @@ more:
 	TOTAL(V6, Y6, X6, (R12)(AX*8))
 	TOTAL(V7, Y7, X7, 8(R12)(AX*8))
 	LEAQ (DI)(CX*8), SI
+	ADDQ $2, AX
+	CMPQ AX, hi+24(FP)
+	JLT  pair
+	VZEROUPPER
+	RET
+
+#define DOT_PAIRS \
+	VMOVUPD (R8)(BX*8), V8; VMOVUPD (R9)(BX*8), V9; \
+	VMOVUPD (SI)(BX*8), V10; VMOVUPD (DI)(BX*8), V11; \
+	VFMADD231PD V8, V10, V4; VFMADD231PD V8, V11, V5; \
+	VFMADD231PD V9, V10, V6; VFMADD231PD V9, V11, V7
+#define ADD_MIRRORED(y, upper, lower) \
+	VMOVUPD (y)(BX*8), V12; VFMADD231PD V10, upper, V12; VFMADD231PD V11, lower, V12; VMOVUPD V12, (y)(BX*8)
+
+// func(p *pass, y *float64, lo, hi int), two rows at a time from an even one
+TEXT PAIR_PASS(SB), NOSPLIT, $0-32
+	MOVQ  p+0(FP), DX
+	MOVQ  y+8(FP), R10
+	MOVQ  lo+16(FP), AX
+	MOVQ  pass_stride(DX), CX
+	MOVQ  pass_u(DX), R8
+	MOVQ  pass_dots(DX), R12
+	LEAQ  (R8)(CX*8), R9
+	LEAQ  (R10)(CX*8), R11
+	LEAQ  (R12)(CX*8), R13
+	MOVQ  AX, SI
+	IMULQ CX, SI
+	SHLQ  $3, SI
+	ADDQ  pass_a(DX), SI
+
+pair:
+	LEAQ (SI)(CX*8), DI
+	LEAQ (DI)(CX*8), DX
+	LEAQ (DX)(CX*8), R14
+	VBROADCASTSD (R8)(AX*8), V0; VBROADCASTSD 8(R8)(AX*8), V1
+	VBROADCASTSD (R9)(AX*8), V2; VBROADCASTSD 8(R9)(AX*8), V3
+	ZERO(V4); ZERO(V5); ZERO(V6); ZERO(V7)
+	MOVQ AX, BX
+	ANDQ $-LANES, BX
+	DOT_PAIRS
+	JMP  more
+
+	PCALIGN $32
+one:
+	PREFETCHT0 (DX)(BX*8)
+	PREFETCHT0 (R14)(BX*8)
+	DOT_PAIRS
+	ADD_MIRRORED(R10, V0, V1)
+	ADD_MIRRORED(R11, V2, V3)
+
+more:
+	ADDQ $LANES, BX
+	CMPQ BX, CX
+	JLT  one
+	TOTAL(V4, Y4, X4, (R12)(AX*8))
+	TOTAL(V5, Y5, X5, 8(R12)(AX*8))
+	TOTAL(V6, Y6, X6, (R13)(AX*8))
+	TOTAL(V7, Y7, X7, 8(R13)(AX*8))
+	MOVQ DX, SI
 	ADDQ $2, AX
 	CMPQ AX, hi+24(FP)
 	JLT  pair

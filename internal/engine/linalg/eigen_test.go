@@ -68,6 +68,29 @@ func TestSymmetricEigenpairsOfKnownSpectra(t *testing.T) {
 	})
 }
 
+// At this order a few pairs are sought by iteration, which must either find every copy of a repeated
+// eigenvalue or leave the matrix to the direct route.
+func TestFewEigenpairsOfKnownSpectra(t *testing.T) {
+	onEveryKernel(t, func(t *testing.T, random *rand.Rand) {
+		const n = 205
+		q := orthonormalRows(random, n, n)
+		check := func(name string, want []float64) {
+			a := must(Product(t.Context(), Of(q).ScaleRows(want).T(), Of(q)))
+			for _, k := range []int{1, 2, 3, 7} {
+				expectEigenpairs(t, fmt.Sprint(name, " ", k), a, must(TopEigen(t.Context(), a, k)), want[:k], 5e-14)
+			}
+		}
+		for name := range spectra {
+			check(name, spectrumOf(name, n))
+		}
+		for _, gap := range []float64{0, 1e-14, 1e-12, 1e-10, 1e-8, 1e-6} {
+			want := spectrumOf("decaying", n)
+			want[2], want[3] = want[1]-gap, want[1]-2*gap
+			check(fmt.Sprint("three within ", gap), want)
+		}
+	})
+}
+
 // Wilkinson's matrix has pairs of eigenvalues that agree to rounding; glued copies make clusters of them.
 func TestMatricesThatAreTridiagonalAlready(t *testing.T) {
 	for _, glue := range []float64{0, 1e-200, 1e-14, 1e-8, 1} {
@@ -88,7 +111,7 @@ func TestMatricesThatAreTridiagonalAlready(t *testing.T) {
 }
 
 // The matrix min(i, j) has the eigenvalues 1 / (4 sin²((2k − 1) π / (4n + 2))). At this order the
-// reduction is shared between cores, and a few pairs come from the Krylov iteration.
+// reduction is shared between cores, and a few pairs come from the Lanczos iteration.
 func TestLargeMatrixOfMinima(t *testing.T) {
 	const n = 701
 	a, want := array.New(n, n), make([]float64, n)

@@ -16,6 +16,7 @@ const (
 	blockValues = 192 * blockSide // the size of a packed block of either factor
 	taskWork    = 1 << 22         // the multiplications that are worth another core
 	mostSplits  = 16              // of the sums of a small product
+	sharedDepth = 4 * 192         // the rows of a factor that are packed together for all cores
 )
 
 // Gemm sets c to alpha a b + beta c. With beta 0, c is not read.
@@ -35,10 +36,12 @@ func Syrk(ctx context.Context, alpha float64, a View, beta float64, c array.Matr
 // BufferNumbers bounds the numbers that products of a matrix of this shape hold besides their
 // results: the packed blocks of each core, and the parts of split sums.
 func BufferNumbers(rows, cols float64) float64 {
-	packed, side := min(blockValues, rows*cols), min(rows, cols, blockSide)
+	packed, side := min(blockValues, rows*cols), min(rows, cols)
 	numbers := 3 * packed * parallel.Workers(rows*cols/blockValues)
-	if max(rows, cols) > 2*min(rows, cols) {
-		numbers += min(mostSplits, rows*cols*side/taskWork) * side * side
+	if side > 2*blockSide {
+		numbers += min(sharedDepth, max(rows, cols)) * side
+	} else if max(rows, cols) > 2*side {
+		numbers += float64(splits(int(side*side), int(rows*cols*side))-1) * side * side
 	}
 	return numbers
 }
@@ -79,10 +82,47 @@ func (p *product) run(ctx context.Context) error {
 		return nil
 	case rows <= blockSide && cols <= blockSide && work < 2*taskWork:
 		return p.runBlock(ctx)
-	case rows*cols <= blockSide*blockSide && depth > 2*max(rows, cols) && work >= 2*taskWork:
-		return p.splitSums(ctx, depth, min(mostSplits, work/taskWork))
+	case (rows*cols <= blockSide*blockSide || p.symmetric && cols <= 2*blockSide) && depth > 2*max(rows, cols) && work >= 2*taskWork:
+		return p.splitSums(ctx, depth, splits(rows*cols, work))
+	case p.symmetric && cols > 2*blockSide && depth > 0:
+		return p.sharePanels(ctx, depth)
 	}
 	return p.splitBlocks(ctx, work)
+}
+
+// spares holds memory that all the tasks of one product share.
+var spares = sync.Pool{New: func() any { return new([]float64) }}
+
+// sharePanels computes a large symmetric product. Each column of the factor serves many blocks of
+// c, so a panel of its rows is packed once for all of them.
+func (p product) sharePanels(ctx context.Context, depth int) error {
+	cols, width := p.c.cols, evenSide(p.c.cols)
+	strips, stride := make([]View, roundUp(cols, width)/width), width|widestVector
+	memory := spares.Get().(*[]float64)
+	defer spares.Put(memory)
+	size := min(depth, sharedDepth) * stride
+	resize(memory, len(strips)*size)
+	for lo := 0; lo < depth; lo, p.beta = lo+sharedDepth, 1 {
+		err := parallel.For(ctx, len(strips), func(s int) error {
+			strip, buffer := p.b.block(lo, min(lo+sharedDepth, depth), s*width, min((s+1)*width, cols)), (*memory)[s*size:]
+			strips[s] = strip.packed(&buffer)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		if err := parallel.For(ctx, len(strips)*len(strips), func(t int) error {
+			i, j := t/len(strips), t%len(strips)
+			if j < i {
+				return nil
+			}
+			c := p.c.block(i*width, i*width+strips[i].cols, j*width, j*width+strips[j].cols)
+			return (&product{alpha: p.alpha, beta: p.beta, a: strips[i].T(), b: strips[j], c: c, symmetric: i == j}).runBlock(ctx)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // splitBlocks gives each task some blocks of c.
@@ -113,21 +153,33 @@ func evenSide(n int) int {
 	return roundUp(roundUp(n, blocks)/blocks, 3*widestVector)
 }
 
+// splits returns into how many parts to cut the sums of a product with so many entries.
+func splits(entries, work int) int {
+	return max(1, min(mostSplits, work/taskWork, max(4, 6*blockValues/max(1, entries)))&^1)
+}
+
 // splitSums gives each task a part of every sum, for a small c with long sums.
 func (p product) splitSums(ctx context.Context, depth, parts int) error {
 	rows, cols := p.c.Dims()
-	sums, err := parallel.Sum(ctx, depth, roundUp(depth, parts)/parts, rows*cols, func(lo, hi int, sums []float64) {
-		part := product{alpha: 1, beta: 1, a: p.a.Cols(lo, hi), b: p.b.Rows(lo, hi), c: strided(sums, rows, cols, cols), symmetric: p.symmetric}
-		_ = part.runBlock(ctx) // only ctx can fail it, and Sum reports that
+	memory := spares.Get().(*[]float64)
+	defer spares.Put(memory)
+	stride := roundUp(cols, widestVector)
+	sums := strided(resize(memory, (parts-1)*rows*stride), (parts-1)*rows, cols, stride)
+	err := parallel.For(ctx, parts, func(t int) error {
+		part, lo, hi := p, t*depth/parts, (t+1)*depth/parts
+		if part.a, part.b = p.a.Cols(lo, hi), p.b.Rows(lo, hi); t > 0 {
+			part.beta, part.c = 0, sums.Rows((t-1)*rows, t*rows)
+		}
+		return part.runBlock(ctx)
 	})
-	if err != nil {
-		return err
+	for i := 0; i < sums.rows && err == nil; i++ {
+		from := 0
+		if p.symmetric {
+			from = i % rows
+		}
+		axpy(1, sums.row(i)[from:], p.c.row(i % rows)[from:])
 	}
-	p.applyBeta()
-	for i := range rows {
-		Axpy(p.alpha, sums[i*cols:][:cols], p.c.row(i))
-	}
-	return nil
+	return err
 }
 
 func (p *product) applyBeta() {
@@ -170,12 +222,13 @@ func (p *product) runBlock(ctx context.Context) error {
 		}
 		hi := min(lo+step, depth)
 		b := p.b.block(lo, hi, 0, cols)
-		if !b.plain() || b.transposed || cols%lanes() != 0 || b.rows*b.stride > blockValues {
+		if !b.plain() || b.transposed || cols%lanes() != 0 || b.rows*b.stride > blockValues*9/8 {
 			b = b.packed(&memory.b)
 		}
 		t := tile{bStride: b.stride, cStride: p.c.stride, depth: hi - lo, alpha: p.alpha, add: lo > 0 || p.beta != 0}
 		if p.symmetric {
-			a := b.T()
+			a, next := b.T(), p.b.block(hi, min(hi+step, depth), 0, cols)
+			t.fetch(&next, rows/2, cols)
 			p.addTiles(&t, &a, &b, 0)
 			continue
 		}
@@ -183,7 +236,15 @@ func (p *product) runBlock(ctx context.Context) error {
 		if !p.a.transposed && !p.a.plain() {
 			band = roundUp(blockValues/8/t.depth, widestVector)
 		}
+		if p.a.transposed {
+			next := p.b.block(hi, min(hi+step, depth), 0, cols)
+			t.fetch(&next, rows, cols)
+		}
 		for top := 0; top < rows; top += band {
+			if top+band < rows {
+				next := p.a.block(top+band, min(top+2*band, rows), lo, hi)
+				t.fetch(&next, band, cols)
+			}
 			a := p.a.block(top, min(top+band, rows), lo, hi)
 			if !a.plain() || a.transposed && a.rows*a.stride > 2*blockValues {
 				a = a.packedAsStored(&memory.a)
@@ -192,6 +253,16 @@ func (p *product) runBlock(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// fetch has the tiles of a block of c ask the cache for the next piece of a factor, if that lies
+// together in memory.
+func (t *tile) fetch(next *View, rows, cols int) {
+	const line = 64
+	if t.aheadStep = 0; next.rows > 0 && next.cols > 0 && next.stride < 2*next.cols {
+		steps := max(1, roundUp(rows, lanes())/lanes()*(roundUp(cols, 3*lanes())/(3*lanes()))*t.depth)
+		t.ahead, t.aheadStep = next.data, min(line, roundUp(8*next.rows*next.stride, steps)/steps)
+	}
 }
 
 // addTiles multiplies two plain blocks into the rows of c from top on.

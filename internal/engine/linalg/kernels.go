@@ -118,7 +118,7 @@ func multiplyTileGo(t *tile) {
 
 // pass is one step of the reduction to tridiagonal form, fused so that the matrix is read once:
 // a -= v w* + w v*, and then y + dots = a u. A complex row or vector is stride real parts followed
-// by stride imaginary parts.
+// by stride imaginary parts. Without v nothing is subtracted, and u is a pair of real vectors.
 type pass struct {
 	a, v, w, u, dots []float64
 	stride           int
@@ -139,6 +139,17 @@ func symmetricPassGo(p *pass, y []float64, lo, hi int) {
 			y[j] += a * ui
 		}
 		p.dots[i] = dot
+	}
+}
+
+func pairPassGo(p *pass, y []float64, lo, hi int) {
+	n := p.stride
+	for i := lo; i < hi; i++ {
+		row := p.a[i*n:][i:n]
+		for at := i; at < 2*n; at += n {
+			p.dots[at] = dotGo(row, p.u[at:])
+			axpyGo(p.u[at], row[1:], y[at+1:])
+		}
 	}
 }
 

@@ -101,6 +101,17 @@ func symmetricPass(p *pass, y []float64, lo, hi int) {
 	}
 }
 
+func pairPass(p *pass, y []float64, lo, hi int) {
+	switch instructions {
+	case avx512:
+		pairPassAVX512(p, &y[0], lo, hi)
+	case avx2:
+		pairPassAVX2(p, &y[0], lo, hi)
+	default:
+		pairPassGo(p, y, lo, hi)
+	}
+}
+
 func hermitianPass(p *pass, y []float64, lo, hi int) {
 	switch instructions {
 	case avx512:
@@ -172,6 +183,12 @@ func symmetricPassAVX512(p *pass, y *float64, lo, hi int)
 
 //go:noescape
 func symmetricPassAVX2(p *pass, y *float64, lo, hi int)
+
+//go:noescape
+func pairPassAVX512(p *pass, y *float64, lo, hi int)
+
+//go:noescape
+func pairPassAVX2(p *pass, y *float64, lo, hi int)
 
 //go:noescape
 func hermitianPassAVX512(p *pass, y *float64, lo, hi int)

@@ -10,6 +10,7 @@ func addDifference(sums, x, y []float64)             { addDifferenceGo(sums, x, 
 func copyBlock(dst []float64, stride int, v *View)   { copyBlockGo(dst, stride, v) }
 func multiplyTile(t *tile)                           { multiplyTileGo(t) }
 func symmetricPass(p *pass, y []float64, lo, hi int) { symmetricPassGo(p, y, lo, hi) }
+func pairPass(p *pass, y []float64, lo, hi int)      { pairPassGo(p, y, lo, hi) }
 func hermitianPass(p *pass, y []float64, lo, hi int) { hermitianPassGo(p, y, lo, hi) }
 func rotate(panel []float64, turns []rotation)       { rotateGo(panel, turns) }
 

@@ -28,12 +28,8 @@ func (op operator) krylov(ctx context.Context, keep Keep) (e Eigen, trace float6
 			return e, 0, false, err
 		}
 		k, settled := keep.count(ritz.Values, op.trace)
-		checked := k
-		if k == Rank(ritz.Values) { // the first that is dropped as zero must be shown to be so
-			checked = min(k+1, start.Rows)
-		}
 		excess := math.Inf(-1) // the logarithm of the worst residual over its tolerance
-		for i, residual := range residuals[:checked] {
+		for i, residual := range residuals[:withFirstZero(ritz.Values, k)] {
 			excess = max(excess, math.Log(residual/(1e-12*math.Abs(ritz.Values[i])+1e-14*ritz.Values[0])))
 		}
 		if settled && excess <= 0 {
@@ -48,14 +44,14 @@ func (op operator) krylov(ctx context.Context, keep Keep) (e Eigen, trace float6
 	return e, 0, false, nil
 }
 
-// startingBlock returns noise. For data, it adds the rough answer that a sample of the rows gives,
+// startingBlock returns noise. For many rows, it adds the rough answer that a sample of the rows gives,
 // which also tells at little cost whether the spectrum is too flat to go on. The noise stays, so
 // that a direction which the sample lacks is still found.
 func (op operator) startingBlock(ctx context.Context, keep Keep) (start array.Matrix, promising bool, err error) {
 	const sampleEvery, samplePasses, flat = 12, 3, 0.85
 	start = array.New(keep.blockSize(), op.order)
 	fillNoise(start.Data, 0)
-	if rows, _ := op.a.Dims(); op.every == 0 || rows < 16*sampleEvery*start.Rows {
+	if rows, _ := op.a.Dims(); rows < 16*sampleEvery*start.Rows {
 		return start, true, nil
 	}
 	op.every = sampleEvery

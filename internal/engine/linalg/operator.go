@@ -7,17 +7,13 @@ import (
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
-// operator is a symmetric matrix, known by its products with blocks of vectors.
+// operator is the matrix a' a, known by its products with blocks of vectors.
 type operator struct {
 	a     View
 	order int
-	trace float64 // of a' a, known after the first product
-
-	// Unless every is 0, the matrix is a' a, over one in every so many bands of the rows of a.
-	every int
+	trace float64 // known after the first product
+	every int     // it takes one in every so many bands of the rows of a
 }
-
-func matrixOperator(a View) operator { return operator{a: a, order: a.rows, trace: a.trace()} }
 
 func gramOperator(a View) operator {
 	_, cols := a.Dims()
@@ -39,10 +35,7 @@ func (op *operator) passes(keep Keep) int {
 	const fewest, reading = 8, 16 // reading a number from memory costs about that many
 	rows, _ := op.a.Dims()
 	n, block := float64(op.order), float64(keep.blockSize())
-	direct, pass := 2*n*n*n, float64(rows)*n*(2*block+reading)
-	if op.every > 0 {
-		direct = float64(rows)*n*n/2 + n*n*n
-	}
+	direct, pass := float64(rows)*n*n/2+n*n*n, float64(rows)*n*(2*block+reading)
 	if passes := int(min(direct/(pass+1), n/3/block)); passes >= fewest {
 		return passes
 	}
@@ -51,9 +44,6 @@ func (op *operator) passes(keep Keep) int {
 
 // apply fills out with the product of the matrix and each row of v.
 func (op *operator) apply(ctx context.Context, v, out array.Matrix) error {
-	if op.every == 0 {
-		return Gemm(ctx, 1, Of(v), op.a, 0, out)
-	}
 	const tasks = 8
 	rows, _ := op.a.Dims()
 	columns, size, band := v.Transpose(), len(v.Data), roundUp(blockValues/2/op.order+1, 2*widestVector)
@@ -87,10 +77,7 @@ func addGramProduct(a, v, sums, next View, memory *[]float64) {
 	rows, _ := a.Dims()
 	along := strided(resize(memory, rows*v.cols), rows, v.cols, v.cols)
 	t := tile{bStride: v.stride, cStride: along.stride, depth: v.rows, alpha: 1}
-	if !next.transposed && next.rows > 0 {
-		tilesAcross := roundUp(v.cols, 3*lanes()) / (3 * lanes())
-		t.ahead, t.aheadStep = next.data, max(1, 4*lanes()/tilesAcross)
-	}
+	t.fetch(&next, 2*rows, v.cols)
 	(&product{c: along}).addTiles(&t, &a, &v, 0)
 	t.bStride, t.cStride, t.depth, t.add, a = along.stride, sums.stride, rows, true, a.T()
 	(&product{c: sums}).addTiles(&t, &a, &along, 0)

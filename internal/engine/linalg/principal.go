@@ -33,6 +33,15 @@ func (keep Keep) count(values []float64, trace float64) (k int, settled bool) {
 	return k, k < len(values) || k == keep.Most
 }
 
+// withFirstZero returns how many eigenvalues an iteration must converge on to keep k: the first that
+// is dropped as zero must be shown to be so.
+func withFirstZero(values []float64, k int) int {
+	if k == Rank(values) {
+		return min(k+1, len(values))
+	}
+	return k
+}
+
 // LeadingEigen returns the leading eigenpairs of a positive semidefinite matrix, and its trace.
 func LeadingEigen(ctx context.Context, a View, keep Keep) (e Eigen, trace float64, err error) {
 	s := borrowSolver()
@@ -89,15 +98,15 @@ func (s *Solver) square(n int) View {
 
 // solveSquare solves the upper triangle of the solver's own matrix.
 func (s *Solver) solveSquare(ctx context.Context, square View, keep Keep) (Eigen, float64, error) {
-	op := matrixOperator(square)
-	if op.passes(keep) > 0 {
-		mirror(&square)
-		if e, trace, converged, err := op.krylov(ctx, keep); converged || err != nil {
-			return e, trace, err
-		}
+	trace := square.trace()
+	if err := s.reduction.load(square); err != nil {
+		return Eigen{}, 0, err
 	}
-	e, err := s.leading(ctx, square, op.trace, keep)
-	return e, op.trace, err
+	e, converged, err := s.iterate(ctx, keep, trace)
+	if !converged && err == nil {
+		e, err = s.leading(ctx, trace, keep)
+	}
+	return e, trace, err
 }
 
 // straighten makes nearly orthonormal rows orthonormal, each against those before it.

@@ -91,11 +91,14 @@ func (v View) trace() float64 {
 // SumSquares returns the sum of the squares of a view's values.
 func SumSquares(ctx context.Context, a View) (float64, error) {
 	a.transposed = false
-	sums, err := parallel.Sum(ctx, a.rows, 1+blockValues/(1+a.cols), 1, func(lo, hi int, sums []float64) {
+	band := 1 + 2048/(1+a.cols) // its copy stays in the first-level cache
+	sums, err := parallel.Sum(ctx, a.rows, 64*band, 1, func(lo, hi int, sums []float64) {
 		memory := packings.Get().(*packing)
 		defer packings.Put(memory)
-		rows := a.Rows(lo, hi)
-		sums[0] += rows.packed(&memory.a).sumSquares()
+		for ; lo < hi; lo += band {
+			rows := a.Rows(lo, min(lo+band, hi)).MatrixIn(resize(&memory.a, band*a.cols))
+			sums[0] += Dot(rows.Data, rows.Data)
+		}
 	})
 	if err != nil {
 		return 0, err

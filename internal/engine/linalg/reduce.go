@@ -69,12 +69,17 @@ func (r *reduction) load(parts ...View) error {
 	return nil
 }
 
-// reduce fills t, and leaves reflector j in row j.
-func (r *reduction) reduce(ctx context.Context, t *tridiagonal) error {
-	width := r.width()
+// shareOut gives each vector of a pass so many zeros.
+func (r *reduction) shareOut(width int) {
 	vectors := resize(&r.vectors, (4+mostShares)*width)
 	clear(vectors)
 	r.v, r.w, r.u, r.dots, r.y = vectors[:width], vectors[width:2*width], vectors[2*width:3*width], vectors[3*width:4*width], vectors[4*width:]
+}
+
+// reduce fills t, and leaves reflector j in row j.
+func (r *reduction) reduce(ctx context.Context, t *tridiagonal) error {
+	width := r.width()
+	r.shareOut(width)
 	diagonal, beside := resize(&t.diagonal, r.n), resize(&t.beside, r.n)
 	resize(&r.phases, r.n+1)[0] = 1
 	for j := range r.n {
@@ -140,7 +145,7 @@ func (r *reduction) makeReflector(j int, row []float64) float64 {
 // multiply applies the pending update to the rows from lo on, and sets w to their product with u.
 func (r *reduction) multiply(ctx context.Context, lo int) error {
 	const worthSharing = 640 // rows of a real matrix
-	width, from := r.width(), lo&^(widestVector-1)
+	width, from := len(r.w), lo&^(widestVector-1)
 	if (r.n-lo)*r.parts < worthSharing {
 		r.passOver(r.y[:width], from, lo, r.n)
 	} else {
@@ -170,9 +175,12 @@ func (r *reduction) multiply(ctx context.Context, lo int) error {
 
 func (r *reduction) passOver(y []float64, from, lo, hi int) {
 	clear(y[from:])
-	if r.parts == 2 {
+	switch {
+	case r.v == nil:
+		pairPass(&r.pass, y, lo, hi)
+	case r.parts == 2:
 		hermitianPass(&r.pass, y, lo, hi)
-	} else {
+	default:
 		symmetricPass(&r.pass, y, lo, hi)
 	}
 }

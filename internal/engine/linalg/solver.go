@@ -13,6 +13,7 @@ import (
 type Solver struct {
 	reduction   reduction
 	tridiagonal tridiagonal
+	lanczos     lanczos
 	memory      []float64
 }
 
@@ -85,12 +86,12 @@ func (s *Solver) pairs(ctx context.Context, k int, known []float64) (Eigen, erro
 	return Eigen{values, z}, r.restore(ctx, z, &s.memory)
 }
 
-// leading returns the eigenpairs that keep asks for, finding no more eigenvalues than it must.
-func (s *Solver) leading(ctx context.Context, a View, trace float64, keep Keep) (Eigen, error) {
-	if err := s.reduce(ctx, a); err != nil {
+// leading returns what keep asks of the loaded matrix, finding no more eigenvalues than it must.
+func (s *Solver) leading(ctx context.Context, trace float64, keep Keep) (Eigen, error) {
+	if err := s.reduction.reduce(ctx, &s.tridiagonal); err != nil {
 		return Eigen{}, err
 	}
-	keep.Most = min(keep.Most, a.rows)
+	keep.Most = min(keep.Most, s.reduction.n)
 	tried := keep.Most
 	if keep.Share > 0 {
 		tried = min(tried, 4)

@@ -29,6 +29,14 @@ func Axpy(alpha float64, x, y []float64) {
 	}
 }
 
+// Difference sets dst to x − y, and returns it.
+func Difference(dst, x, y []float64) []float64 {
+	if n := len(dst); n > 0 {
+		copyBlock(dst, n, &View{rows: 1, cols: n, stride: n, data: x[:n], center: y[:n]})
+	}
+	return dst
+}
+
 func scale(factor float64, x []float64) { floats.Scale(factor, x) }
 
 // orthonormalize makes x a unit vector orthogonal to the orthonormal rows. It repeats the step

@@ -89,6 +89,9 @@ func (v View) MatrixIn(memory []float64) array.Matrix {
 	return m
 }
 
+// CopyInto writes the values of a view that is not empty to m, from a row and a column on.
+func (v View) CopyInto(m array.Matrix, row, col int) { v.copyTo(m.Data[row*m.Cols+col:], m.Cols) }
+
 // copyTo writes the values of a view that is not empty to rows of dst.
 func (v *View) copyTo(dst []float64, stride int) {
 	switch {
