@@ -130,7 +130,7 @@ func (f *fitter) leastSquares(ctx context.Context, axes crossfit.Axes, scores fe
 	if m.Loadings, err = linalg.Product(ctx, linalg.Of(scores.Matrix).ScaleCols(gains).T(), linalg.Of(f.y).Centered(m.Centre)); err != nil {
 		return covariance, err
 	}
-	if _, err = f.leastSquaresLoss(ctx, scores); err != nil || f.p.Model != scalarOnFunction || f.p.Method != "fpca" {
+	if err = f.lossOnScores(ctx, axes, scores, penalty); err != nil || f.p.Model != scalarOnFunction || f.p.Method != "fpca" {
 		return covariance, err
 	}
 	covariance = array.New(len(gains), len(gains))
@@ -138,6 +138,27 @@ func (f *fitter) leastSquares(ctx context.Context, axes crossfit.Axes, scores fe
 		covariance.Set(k, k, gain*f.residualVariance(f.out.Loss, len(gains)))
 	}
 	return covariance, nil
+}
+
+// lossOnScores sets the loss. The scores are uncorrelated, so each takes its own term from the total,
+// and only a fit so close that this would cancel digits needs its residuals.
+func (f *fitter) lossOnScores(ctx context.Context, axes crossfit.Axes, scores features, penalty float64) error {
+	roots := linalg.Sqrt(f.yWeights)
+	total, err := linalg.SumSquares(ctx, linalg.Of(f.y).Centered(f.model.Centre).ScaleCols(roots))
+	if err != nil {
+		return err
+	}
+	loss, loading := total, make([]float64, len(roots))
+	for k, variance := range axes.Variances {
+		floats.MulTo(loading, f.model.Loadings.Row(k), roots)
+		loss -= float64(f.x.Rows-1) * (variance + 2*penalty*axes.Sizes[k]) * linalg.Dot(loading, loading)
+	}
+	f.out.Loss, f.out.RSquared = loss, 1-loss/total
+	// Rounding correlates the scores of an axis whose variance is tiny beside the first.
+	if last := len(axes.Variances) - 1; !(loss*axes.Variances[last] > 1e-4*total*axes.Variances[0]) {
+		_, err = f.leastSquaresLoss(ctx, scores)
+	}
+	return err
 }
 
 // describeSlopes turns the loadings of the axes into a kernel or a coefficient, and their
