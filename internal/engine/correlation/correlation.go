@@ -41,7 +41,7 @@ func Pairs(ctx context.Context, x, y, newX *dataset.Dataset, p Params) (*Result,
 	if err != nil {
 		return nil, err
 	}
-	whole, err := s.problem(ctx, nil)
+	whole, err := s.problem(ctx, nil, newRoom())
 	if err != nil {
 		return nil, err
 	}

@@ -24,10 +24,20 @@ type study struct {
 
 // A problem is what some rows say about the weight functions. If the penalty is yet to be chosen, it serves any.
 type problem struct {
-	means [2][]float64
-	axes  [2]crossfit.Axes // none for the method singular
-	cross array.Matrix     // the covariances of the two sides' scores on their axes, or of their coordinates
+	means   [2][]float64
+	axes    [2]crossfit.Axes   // if the penalty is yet to be chosen
+	factors [2]linalg.Cholesky // if it is given: of the penalised variances
+	cross   array.Matrix       // the covariances of the two sides' coordinates, on those axes or whitened by those factors
 }
+
+// A room is the memory of one problem after another.
+type room struct {
+	moments crossfit.Room
+	factors [2]array.Matrix
+	turned  [2]array.Matrix
+}
+
+func newRoom() *room { return new(room) }
 
 // pairs are weight functions of unit norm in each side's coordinates, with positive covariances.
 type pairs struct {
@@ -35,26 +45,25 @@ type pairs struct {
 	values    []float64
 }
 
-// problem takes a fold's training rows, or all rows if fold is nil.
-func (s *study) problem(ctx context.Context, fold *folds.Fold) (p problem, err error) {
+// problem takes a fold's training rows, or all rows if fold is nil. It is valid until the room is
+// used again, and for good if it has axes.
+func (s *study) problem(ctx context.Context, fold *folds.Fold, in *room) (p problem, err error) {
 	moments := func(products *crossfit.Products) (crossfit.Moments, error) {
 		if fold == nil {
 			return products.Moments, nil
 		}
-		return products.Train(ctx, *fold)
-	}
-	cross, err := moments(s.cross)
-	p = problem{means: [2][]float64{cross.XMean, cross.YMean}, cross: cross.Covariance}
-	if err != nil || s.Method == "singular" {
-		return p, err
+		return products.TrainIn(ctx, *fold, &in.moments)
 	}
 	for i, side := range s.sides {
+		if s.Method == "singular" {
+			break
+		}
 		own, err := moments(side.products)
 		if err != nil {
 			return p, err
 		}
 		if s.Penalty != nil {
-			p.axes[i], err = side.whitened(ctx, own.Covariance, s.Penalty.Pair()[i])
+			p.factors[i], err = side.factor(ctx, own.Covariance, s.Penalty.Pair()[i], &in.factors[i])
 		} else {
 			p.axes[i], err = side.Axes(ctx, own, 0)
 		}
@@ -63,12 +72,19 @@ func (s *study) problem(ctx context.Context, fold *folds.Fold) (p problem, err e
 		} else if err != nil {
 			return p, err
 		}
-		// Each pass turns one side and transposes, so two leave the rows with x.
-		if p.cross, err = linalg.Product(ctx, linalg.Of(p.cross).T(), linalg.Of(p.axes[i].Functions).ScaleCols(side.Weights).T()); err != nil {
-			return p, err
+	}
+	cross, err := moments(s.cross)
+	p.means, p.cross = [2][]float64{cross.XMean, cross.YMean}, cross.Covariance
+	// Each pass turns one side and transposes, so two leave the rows with x.
+	for i := 0; i < len(s.sides) && err == nil && s.Method != "singular"; i++ {
+		if side := s.sides[i]; s.Penalty != nil {
+			p.cross = linalg.Of(p.cross).ScaleRows(side.roots).T().MatrixIn(in.turned[i].Resize(p.cross.Cols, p.cross.Rows).Data)
+			err = p.factors[i].ForwardRows(ctx, p.cross)
+		} else {
+			p.cross, err = linalg.Product(ctx, linalg.Of(p.cross).T(), linalg.Of(p.axes[i].Functions).ScaleCols(side.Weights).T())
 		}
 	}
-	return p, nil
+	return p, err
 }
 
 // solve returns the first k pairs: the singular vectors of the cross-covariance, once each side is
@@ -77,8 +93,10 @@ func (s *study) problem(ctx context.Context, fold *folds.Fold) (p problem, err e
 func (s *study) solve(ctx context.Context, p problem, penalty [2]float64, k int) (found pairs, err error) {
 	var scales [2][]float64
 	for i, side := range s.sides {
-		if scales[i] = linalg.Sqrt(p.axes[i].Gains(penalty[i])); s.Method == "singular" {
-			scales[i] = linalg.Sqrt(side.Weights)
+		if s.Method == "singular" {
+			scales[i] = side.roots
+		} else if s.Penalty == nil {
+			scales[i] = linalg.Sqrt(p.axes[i].Gains(penalty[i]))
 		}
 	}
 	svd, err := s.triplets(ctx, linalg.Of(p.cross).ScaleRows(scales[0]).ScaleCols(scales[1]), min(k, p.cross.Rows, p.cross.Cols))
@@ -90,7 +108,7 @@ func (s *study) solve(ctx context.Context, p problem, penalty [2]float64, k int)
 		return found, fault.Param("components", "is %d, but the cross-covariance of x and y has rank %d: no more pairs than that are correlated at all", k, rank)
 	}
 	for i, vectors := range []array.Matrix{svd.Left, svd.Right} {
-		if found.functions[i], err = s.sides[i].functions(ctx, vectors, scales[i], p.axes[i]); err != nil {
+		if found.functions[i], err = s.sides[i].functions(ctx, vectors, scales[i], p.axes[i], p.factors[i]); err != nil {
 			return found, err
 		}
 	}
@@ -112,47 +130,43 @@ func (s *study) triplets(ctx context.Context, a linalg.View, k int) (linalg.Sing
 	return linalg.Singular{Values: linalg.Sqrt(e.Values), Left: left.Transpose(), Right: e.Vectors}, err
 }
 
-// whitened returns functions that are orthonormal in one penalised variance, as axes with no more
-// penalty to add. They take a Cholesky factor, where axes for any penalty take all the eigenpairs.
-func (s *side) whitened(ctx context.Context, covariance array.Matrix, penalty float64) (crossfit.Axes, error) {
-	roots, size := linalg.Sqrt(s.Weights), s.Roughness
-	if size.Rows == 0 {
-		size = linalg.Identity(len(roots))
-	}
-	penalised := linalg.Of(covariance).ScaleRows(roots).ScaleCols(roots).Matrix()
+// factor returns the Cholesky factor of one penalised variance, in orthonormal coordinates. That
+// costs far less than axes for any penalty, which take all the eigenpairs.
+func (s *side) factor(ctx context.Context, covariance array.Matrix, penalty float64, memory *array.Matrix) (linalg.Cholesky, error) {
+	size := len(s.roots)
+	penalised := linalg.Of(covariance).ScaleRows(s.roots).ScaleCols(s.roots).MatrixIn(memory.Resize(size, size).Data)
 	rounding := 1e-13 * linalg.Trace(penalised)
-	linalg.Axpy(penalty, size.Data, penalised.Data)
+	linalg.Axpy(penalty, s.Roughness.Data, penalised.Data)
+	for j := 0; s.Roughness.Rows == 0 && j < size; j++ {
+		penalised.Row(j)[j] += penalty
+	}
 	c, err := linalg.CholeskyInPlace(ctx, penalised)
-	singular := errors.Is(err, linalg.ErrSingular) || len(roots) < s.dimensions() && penalty <= rounding
-	for j := 0; err == nil && j < len(roots); j++ {
+	singular := errors.Is(err, linalg.ErrSingular) || size < s.dimensions() && penalty <= rounding
+	for j := 0; err == nil && j < size; j++ {
 		singular = singular || c.L.At(j, j) <= math.Sqrt(rounding)
 	}
 	if singular {
-		return crossfit.Axes{}, fault.Param("penalty", "is %v for %s, whose penalised variance is then singular, so that any samples would correlate perfectly: raise it, or leave it out", penalty, s.role)
-	} else if err != nil {
-		return crossfit.Axes{}, err
+		return c, fault.Param("penalty", "is %v for %s, whose penalised variance is then singular, so that any samples would correlate perfectly: raise it, or leave it out", penalty, s.role)
 	}
-	inverse := array.New(len(roots), len(roots))
-	for j, root := range roots {
-		inverse.Set(j, j, 1/root)
-	}
-	err = c.ForwardRows(ctx, inverse)
-	return crossfit.Axes{Functions: inverse.Transpose(), Variances: array.Ones(len(roots)), Sizes: make([]float64, len(roots))}, err
+	return c, err
 }
 
-// functions turns singular vectors into weight functions of unit norm.
-func (s *side) functions(ctx context.Context, vectors array.Matrix, scales []float64, axes crossfit.Axes) (functions array.Matrix, err error) {
-	if axes.Variances == nil {
-		for k := range vectors.Rows {
-			floats.Div(vectors.Row(k), scales)
+// functions turns singular vectors, which it overwrites, into weight functions of unit norm.
+func (s *side) functions(ctx context.Context, vectors array.Matrix, scales []float64, axes crossfit.Axes, factor linalg.Cholesky) (_ array.Matrix, err error) {
+	if axes.Variances != nil {
+		vectors, err = linalg.Product(ctx, linalg.Of(vectors).ScaleCols(scales), linalg.Of(axes.Functions))
+	}
+	for k := range vectors.Rows {
+		f := vectors.Row(k)
+		if factor.L.Rows > 0 {
+			factor.Backward(f)
 		}
-		return vectors, nil
+		if axes.Variances == nil {
+			floats.Div(f, s.roots)
+		}
+		floats.Scale(1/math.Sqrt(s.inner(f, f)), f)
 	}
-	functions, err = linalg.Product(ctx, linalg.Of(vectors).ScaleCols(scales), linalg.Of(axes.Functions))
-	for k := range functions.Rows {
-		floats.Scale(1/math.Sqrt(s.inner(functions.Row(k), functions.Row(k))), functions.Row(k))
-	}
-	return functions, err
+	return vectors, err
 }
 
 // flip changes the sign of both functions of pair k.

@@ -19,6 +19,7 @@ type side struct {
 	role      string
 	curves    *dataset.Dataset
 	mean      []float64
+	roots     []float64          // of the weights
 	projector array.Matrix       // with a basis, from values on the grid to coordinates
 	products  *crossfit.Products // for the method canonical
 }
@@ -36,7 +37,7 @@ func newSide(ctx context.Context, role string, curves *dataset.Dataset, p Params
 	} else {
 		s.Sample, err = crossfit.Compact(ctx, curves.Values, linalg.Trapezoid(curves.Grid))
 	}
-	if err == nil && p.Method == "canonical" {
+	if s.roots = linalg.Sqrt(s.Weights); err == nil && p.Method == "canonical" {
 		s.products, err = crossfit.NewProducts(ctx, s.Values, s.Values)
 	}
 	return s, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/loeve-fda/loeve/internal/array"
@@ -23,11 +22,11 @@ type validation struct {
 	problems []problem
 }
 
-func (v *validation) problemOf(ctx context.Context, f int) (problem, error) {
+func (v *validation) problemOf(ctx context.Context, f int, in *room) (problem, error) {
 	if v.problems != nil {
 		return v.problems[f], nil
 	}
-	return v.problem(ctx, &v.folds[f])
+	return v.problem(ctx, &v.folds[f], in)
 }
 
 // correlations returns those of the held-out scores of all folds together, each fold's pairs being
@@ -35,9 +34,9 @@ func (v *validation) problemOf(ctx context.Context, f int) (problem, error) {
 func (v *validation) correlations(ctx context.Context, whole pairs, penalty [2]float64) ([]float64, error) {
 	n, k := v.cross.Count, len(whole.values)
 	held, step := [2]array.Matrix{array.New(k, n), array.New(k, n)}, engine.Steps(ctx, len(v.folds))
-	err := parallel.For(ctx, len(v.folds), func(f int) error {
+	err := parallel.ForWith(ctx, len(v.folds), newRoom, func(in *room, f int) error {
 		defer step()
-		p, err := v.problemOf(ctx, f)
+		p, err := v.problemOf(ctx, f, in)
 		if err != nil {
 			return err
 		}
@@ -62,7 +61,7 @@ func (v *validation) correlations(ctx context.Context, whole pairs, penalty [2]f
 func (s *side) scoreRows(out array.Matrix, rows []int, mean []float64, functions array.Matrix) {
 	weighted, centred := linalg.Of(functions).ScaleCols(s.Weights).Matrix(), make([]float64, len(mean))
 	for _, i := range rows {
-		floats.SubTo(centred, s.Values.Row(i), mean)
+		linalg.Difference(centred, s.Values.Row(i), mean)
 		for c := range weighted.Rows {
 			out.Set(c, i, linalg.Dot(centred, weighted.Row(c)))
 		}
@@ -81,9 +80,9 @@ func pearson(x, y array.Matrix) []float64 {
 // choosePenalty returns the pair, in proportion to the two scales, with the greatest first held-out correlation.
 func (v *validation) choosePenalty(ctx context.Context, whole problem) ([2]float64, error) {
 	problems, step := make([]problem, len(v.folds)), engine.Steps(engine.Part(ctx, 0, 0.5), len(v.folds))
-	err := parallel.For(ctx, len(v.folds), func(f int) (err error) {
+	err := parallel.ForWith(ctx, len(v.folds), newRoom, func(in *room, f int) (err error) {
 		defer step()
-		problems[f], err = v.problem(ctx, &v.folds[f])
+		problems[f], err = v.problem(ctx, &v.folds[f], in)
 		return err
 	})
 	if fault.Is(err, fault.Invalid) {

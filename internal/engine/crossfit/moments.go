@@ -4,6 +4,7 @@ package crossfit
 
 import (
 	"context"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -33,7 +34,14 @@ func NewProducts(ctx context.Context, x, y array.Matrix) (*Products, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Products{m, x, y, squares(x, m.XMean), squares(y, m.YMean)}, nil
+	p := &Products{Moments: m, x: x, y: y}
+	if same(x, y) {
+		p.xSquares = float64(x.Rows-1) * linalg.Trace(m.Covariance)
+		p.ySquares = p.xSquares
+	} else if p.xSquares, err = linalg.SumSquares(ctx, linalg.Of(x).Centered(m.XMean)); err == nil {
+		p.ySquares, err = linalg.SumSquares(ctx, linalg.Of(y).Centered(m.YMean))
+	}
+	return p, err
 }
 
 func same(x, y array.Matrix) bool { return &x.Data[0] == &y.Data[0] }
@@ -55,51 +63,50 @@ func momentsOf(ctx context.Context, x, y array.Matrix) (m Moments, err error) {
 	return m, err
 }
 
-func squares(x array.Matrix, mean []float64) (sum float64) {
-	gaps := make([]float64, x.Cols)
-	for i := range x.Rows {
-		sum += linalg.Dot(floats.SubTo(gaps, x.Row(i), mean), gaps)
-	}
-	return sum
-}
-
-func (p *Products) pick(rows []int) (x, y array.Matrix) {
-	if x = p.x.Pick(rows); same(p.x, p.y) {
-		return x, x
-	}
-	return x, p.y.Pick(rows)
-}
+// Room is memory that serves one fold after another. The zero value is ready.
+type Room struct{ x, y, covariance array.Matrix }
 
 // Train returns the moments of a fold's training rows, of which there must be two or more.
 func (p *Products) Train(ctx context.Context, fold folds.Fold) (Moments, error) {
-	x, y := p.pick(fold.Test)
-	held, left := float64(len(fold.Test)), float64(len(fold.Train))
-	xMean, xShift := meanWithout(x, p.XMean, left)
-	yMean, yShift := meanWithout(y, p.YMean, left)
+	return p.TrainIn(ctx, fold, new(Room))
+}
+
+// TrainIn is [Products.Train] with a covariance that is valid until the room is used again.
+func (p *Products) TrainIn(ctx context.Context, fold folds.Fold, room *Room) (m Moments, err error) {
+	x, xMean := departures(&room.x, p.x, p.XMean, fold)
+	y, yMean := x, xMean
+	if !same(p.x, p.y) {
+		y, yMean = departures(&room.y, p.y, p.YMean, fold)
+	}
 	// Taking away rows that hold nearly all the variation would leave only rounding error.
 	const most = 0.99
-	if squares(x, p.XMean)+left*linalg.Dot(xShift, xShift) > most*p.xSquares || squares(y, p.YMean)+left*linalg.Dot(yShift, yShift) > most*p.ySquares {
-		x, y = p.pick(fold.Train)
-		return momentsOf(ctx, x, y)
+	if linalg.Dot(x.Data, x.Data) > most*p.xSquares || linalg.Dot(y.Data, y.Data) > most*p.ySquares {
+		if x = p.x.Pick(fold.Train); same(p.x, p.y) {
+			return momentsOf(ctx, x, x)
+		}
+		return momentsOf(ctx, x, p.y.Pick(fold.Train))
 	}
-	m := Moments{len(fold.Train), xMean, yMean, p.Covariance.Clone()}
-	var err error
-	if heldX, scale := linalg.Of(x).Centered(p.XMean), (held+left-1)/(left-1); same(x, y) {
-		err = linalg.Syrk(ctx, -1/(left-1), heldX, scale, m.Covariance)
+	m = Moments{len(fold.Train), xMean, yMean, room.covariance.Resize(x.Cols, y.Cols)}
+	freedom := float64(m.Count - 1)
+	if same(x, y) {
+		err = linalg.Syrk(ctx, -1/freedom, linalg.Of(x), 0, m.Covariance)
 	} else {
-		err = linalg.Gemm(ctx, -1/(left-1), heldX.T(), linalg.Of(y).Centered(p.YMean), scale, m.Covariance)
+		err = linalg.Gemm(ctx, -1/freedom, linalg.Of(x).T(), linalg.Of(y), 0, m.Covariance)
 	}
-	for j, shift := range xShift {
-		linalg.Axpy(-shift*left/(left-1), yShift, m.Covariance.Row(j))
-	}
+	linalg.Axpy(float64(p.Count-1)/freedom, p.Covariance.Data, m.Covariance.Data)
 	return m, err
 }
 
-// meanWithout returns the mean of the rows that are left without the held ones, and how far it moved.
-func meanWithout(held array.Matrix, mean []float64, left float64) (moved, shift []float64) {
-	moved, shift = make([]float64, held.Cols), make([]float64, held.Cols)
-	for i := range held.Rows {
-		linalg.Axpy(-1/left, floats.SubTo(moved, held.Row(i), mean), shift)
+// departures returns the rows whose products leave with a fold: the held-out ones less the mean of
+// all, and one for the shift of the mean. It also returns the mean of the training rows.
+func departures(memory *array.Matrix, x array.Matrix, mean []float64, fold folds.Fold) (rows array.Matrix, moved []float64) {
+	rows = memory.Resize(len(fold.Test)+1, x.Cols)
+	shift, left := rows.Row(len(fold.Test)), float64(len(fold.Train))
+	clear(shift)
+	for at, i := range fold.Test {
+		linalg.Axpy(-1/left, linalg.Difference(rows.Row(at), x.Row(i), mean), shift)
 	}
-	return floats.AddTo(moved, mean, shift), shift
+	moved = floats.AddTo(make([]float64, x.Cols), mean, shift)
+	floats.Scale(math.Sqrt(left), shift)
+	return rows, moved
 }
