@@ -26,9 +26,12 @@ type correlator struct {
 // budget returns how many numbers one buffer may hold.
 func (c *correlator) budget() int { return max(spareNumbers, c.x.N*max(c.x.Dim, c.y.Dim)/8) }
 
+// mostLags returns the length of the longest run.
+func (c *correlator) mostLags() int { return min(longestRun, max(1, c.budget()/(c.y.Dim*c.x.Dim))) }
+
 // runs yields the ranges of places in lags that are consecutive, and few enough to compute together.
 func (c *correlator) runs(lags []int) iter.Seq2[int, int] {
-	most := min(longestRun, max(1, c.budget()/(c.y.Dim*c.x.Dim)))
+	most := c.mostLags()
 	pieces := (len(lags) + most - 1) / most
 	return func(yield func(lo, hi int) bool) {
 		for lo, hi := 0, 1; hi <= len(lags); hi++ {
@@ -43,14 +46,17 @@ func (c *correlator) runs(lags []int) iter.Seq2[int, int] {
 }
 
 // Each calls visit with C_h of y on x for h = lags[0], lags[1], and so on. The matrix is valid
-// until visit returns. Runs of consecutive lags cost much less than the same number of lone ones.
+// until visit returns, and must not be changed. Runs of consecutive lags cost much less than the same number of lone ones.
 func Each(ctx context.Context, y, x *Series, lags []int, visit func(i int, c array.Matrix) error) error {
 	c := &correlator{y: y, x: x}
 	var buffer []float64
 	for lo, hi := range c.runs(lags) {
-		run := stackIn(&buffer, hi-lo, y.Dim, x.Dim)
-		if err := c.fill(ctx, run, lags[lo]); err != nil {
-			return err
+		run, known := x.recall(y, lags[lo], lags[hi-1])
+		if !known {
+			run = stackIn(&buffer, hi-lo, y.Dim, x.Dim)
+			if err := c.fill(ctx, run, lags[lo]); err != nil {
+				return err
+			}
 		}
 		for j := range run.Count {
 			if err := visit(lo+j, run.Matrix(j)); err != nil {
@@ -59,6 +65,23 @@ func Each(ctx context.Context, y, x *Series, lags []int, visit func(i int, c arr
 		}
 	}
 	return nil
+}
+
+// Remember computes the series' own covariances at the lags from 0 to last, if one buffer holds
+// them. [Each] and [LongRun] then take what they can from those.
+func (s *Series) Remember(ctx context.Context, last int) (err error) {
+	if last < (&correlator{y: s, x: s}).mostLags() {
+		s.known, err = Covariances(ctx, s, s, Range(0, last))
+	}
+	return err
+}
+
+// recall returns the covariances of y on s at the lags from first to last, if it remembers them.
+func (s *Series) recall(y *Series, first, last int) (run array.Stack, known bool) {
+	if y != s || first < 0 || last >= s.known.Count {
+		return run, false
+	}
+	return part(s.known, first, last+1), true
 }
 
 // Covariances returns C_h of y on x at each of the lags.
@@ -120,6 +143,9 @@ func (c *correlator) fill(ctx context.Context, run array.Stack, first int) error
 		lo, hi := overlap(x.N, h)
 		if lo >= hi {
 			return nil
+		}
+		if h == 0 && y == x {
+			return linalg.Syrk(ctx, 1/float64(x.N), x.View, 0, run.Matrix(j))
 		}
 		return linalg.Gemm(ctx, 1/float64(x.N), y.Rows(lo+h, hi+h).T(), x.Rows(lo, hi), 0, run.Matrix(j))
 	})

@@ -16,6 +16,15 @@ func LongRun(ctx context.Context, y, x *Series, w Window) (array.Matrix, error) 
 // weightedSum returns Σₕ weight(h) C_h over |h| ≤ reach, for an even weight. That is the covariance
 // of a moving sum of y with x, so it takes one product however many lags there are.
 func weightedSum(ctx context.Context, y, x *Series, reach int, weight func(h int) float64) (array.Matrix, error) {
+	sum := array.New(y.Dim, x.Dim)
+	if run, known := x.recall(y, 0, reach); known {
+		linalg.Axpy(weight(0)/2, run.Matrix(0).Data, sum.Data)
+		for h := 1; h <= reach; h++ {
+			linalg.Axpy(weight(h), run.Matrix(h).Data, sum.Data)
+		}
+		addTranspose(sum)
+		return sum, nil
+	}
 	moving := newMovingSum(-reach, reach, weight)
 	if y == x { // the negative lags give the transpose
 		moving = newMovingSum(0, reach, weight)
@@ -23,7 +32,6 @@ func weightedSum(ctx context.Context, y, x *Series, reach int, weight func(h int
 			moving.band.Row(i)[i] /= 2
 		}
 	}
-	sum := array.New(y.Dim, x.Dim)
 	moved := array.New(min(x.N, max(256, spareNumbers/4/y.Dim)), y.Dim)
 	for lo := 0; lo < x.N; lo += moved.Rows {
 		some := moved.Slice(0, min(moved.Rows, x.N-lo))

@@ -17,7 +17,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
 	"github.com/loeve-fda/loeve/internal/fault"
-	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Series is N consecutive observations of Dim coordinates.
@@ -29,6 +28,7 @@ type Series struct {
 
 	inverseRoot []float64    // 1 / √weight
 	span        array.Matrix // if not empty, the orthonormal rows that the coordinates refer to
+	known       array.Stack  // the remembered covariances, from lag 0
 }
 
 // FromCurves returns the series of a dataset of curves, and refuses one that does not vary.
@@ -52,15 +52,8 @@ func New(ctx context.Context, values array.Matrix, weights []float64) (*Series, 
 	for _, r := range root {
 		s.inverseRoot = append(s.inverseRoot, 1/r)
 	}
-	total, err := parallel.Sum(ctx, s.N, 1024, 1, func(lo, hi int, sum []float64) {
-		for i := lo; i < hi; i++ {
-			sum[0] += SquaredDistance(values.Row(i), mean, weights)
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	if s.Trace = total[0] / float64(s.N); s.Dim > s.N && s.Trace > 0 {
+	total, err := linalg.SumSquares(ctx, s.View)
+	if s.Trace = total / float64(s.N); err == nil && s.Dim > s.N && s.Trace > 0 {
 		err = s.reduceToSpan(ctx)
 	}
 	return s, err

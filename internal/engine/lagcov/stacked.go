@@ -95,14 +95,13 @@ func (s *slidingProduct) add(ctx context.Context, from, to int) error {
 	if to < from {
 		sign, from, to = -1, to, from
 	}
+	if s.lag == 0 {
+		return linalg.Syrk(ctx, sign, s.x.Rows(from, to), 1, s.value)
+	}
 	return linalg.Gemm(ctx, sign, s.x.Rows(from, to).T(), s.x.Rows(from-s.lag, to-s.lag), 1, s.value)
 }
 
 func setSymmetric(m array.Matrix, row, col int, block array.Matrix) {
-	for i := range block.Rows {
-		for j, v := range block.Row(i) {
-			m.Set(row+i, col+j, v)
-			m.Set(col+j, row+i, v)
-		}
-	}
+	linalg.Of(block).T().CopyInto(m, col, row)
+	linalg.Of(block).CopyInto(m, row, col)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/lagcov"
-	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
 )
 
@@ -90,6 +89,11 @@ func autocovariance(ctx context.Context, in engine.Inputs, p AutocovarianceParam
 		return nil, err
 	}
 	r := &AutocovarianceResult{Grids: s.grids, Lags: p.lags(s.x.N, s.y != s.x), KernelLags: p.KernelLags}
+	if s.y == s.x && p.Lags.List == nil {
+		if err := s.x.Remember(ctx, len(r.Lags)-1); err != nil {
+			return nil, err
+		}
+	}
 	if err := r.correlate(engine.Part(ctx, 0, 0.6), s, p.Level); err != nil {
 		return nil, err
 	}
@@ -156,7 +160,10 @@ func (s pair) degreesOfFreedom(ctx context.Context) (float64, error) {
 }
 
 // effectiveDimension returns (tr C_0)² / ‖C_0‖².
-func effectiveDimension(ctx context.Context, s *lagcov.Series) (float64, error) {
-	products, err := linalg.GramOf(ctx, s.View)
-	return math.Pow(float64(s.N)*s.Trace, 2) / lagcov.SquaredNorm(products), err
+func effectiveDimension(ctx context.Context, s *lagcov.Series) (dimension float64, err error) {
+	err = lagcov.Each(ctx, s, s, []int{0}, func(_ int, c array.Matrix) error {
+		dimension = s.Trace * s.Trace / lagcov.SquaredNorm(c)
+		return nil
+	})
+	return dimension, err
 }
