@@ -22,7 +22,7 @@ func (s *Store) writeFile(blob store.Blob) (name string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err = blob.WriteTo(file); err == nil {
+	if err = writeBlob(file, blob); err == nil {
 		err = file.Sync()
 	}
 	return name, errors.Join(err, file.Close(), syncDir(s.blobDir))
