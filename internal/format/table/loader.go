@@ -21,6 +21,7 @@ type loader struct {
 	codes    []float64 // of missing values
 	wanted   []*column
 	targets  []int // for each place in a row: its place among the wanted, or unwanted, or outside
+	runs     []int // for each wanted place: how many from there on are wanted in their order
 	reach    int   // how many cells a row needs, to have all the wanted
 
 	mu         sync.Mutex
@@ -42,6 +43,12 @@ func (r *reader) newLoader(wanted []*column) (*loader, error) {
 	}
 	for k, c := range wanted {
 		c.used, l.targets[c.at], l.reach = true, k, max(l.reach, c.at+1)
+	}
+	l.runs = slices.Repeat([]int{1}, len(l.targets))
+	for at := len(l.targets) - 2; at >= 0; at-- {
+		if l.targets[at+1] == l.targets[at]+1 {
+			l.runs[at] += l.runs[at+1]
+		}
 	}
 	return l, err
 }
@@ -74,8 +81,8 @@ func (l *loader) loadRow(c *sheet.Cursor, values []float64) error {
 		if at < len(l.targets) {
 			target = l.targets[at]
 		}
-		if target >= 0 && l.notation.plainFirst {
-			if read := c.Plains(l.targets[at:], values); read > 0 {
+		if target >= 0 {
+			if read := c.Plains(values[target:][:l.runs[at]], l.notation.plain); read > 0 {
 				at += read - 1
 				continue
 			}

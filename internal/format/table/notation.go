@@ -13,13 +13,13 @@ import (
 
 // notation is how a table writes its numbers.
 type notation struct {
-	mark       cell.Mark
-	plainFirst bool // 1.234 is not a thousand
-	plainOnly  bool // nothing has shown the mark, so a number that needs one must be looked at
+	mark      cell.Mark
+	plain     cell.Mark // the mark to try first, which is a point in a format that knows its numbers
+	plainOnly bool      // nothing has shown the mark, so a number that needs one must be looked at
 }
 
 func (n notation) number(text []byte) (float64, bool) {
-	if n.plainFirst {
+	if n.plain == cell.Point {
 		if v, ok := cell.Plain(text); ok || n.plainOnly {
 			return v, ok
 		}
@@ -31,7 +31,11 @@ func (n notation) number(text []byte) (float64, bool) {
 func (r *reader) notation() (notation, error) {
 	mark, shown, err := r.decimalMark()
 	r.settle("decimal", map[cell.Mark]string{cell.Point: "point", cell.Comma: "comma"}[mark])
-	return notation{mark: mark, plainFirst: mark == cell.Point || r.sheet.Typed, plainOnly: r.sampled && !shown}, err
+	n := notation{mark: mark, plain: mark, plainOnly: r.sampled && !shown}
+	if r.sheet.Typed {
+		n.plain = cell.Point
+	}
+	return n, err
 }
 
 // decimalMark also reports whether anything showed the mark, which is otherwise a point.

@@ -36,7 +36,7 @@ type Source struct {
 
 // bufferSize is large enough to spare system calls, but not much larger than the file.
 func (src Source) bufferSize() int {
-	const most = 1 << 18
+	const most = 1 << 16
 	if src.Size < 0 {
 		return most
 	}

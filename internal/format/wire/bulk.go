@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/fault"
@@ -22,6 +23,7 @@ type run struct {
 	start, end int
 	cells      []float64
 	rowEnds    []int // how many of the cells come before each end of a row
+	shortcut   number.Shortcut
 }
 
 // read takes the cells that begin before limit. With rows, it goes on from one row to the next.
@@ -29,6 +31,13 @@ func (r *run) read(b []byte, limit int, rows bool) {
 	cells, i := r.cells[:0], r.start
 	r.rowEnds = r.rowEnds[:0]
 	for i < limit {
+		if r.shortcut.Due() {
+			cells = slices.Grow(cells, 1)
+			count, n := r.shortcut.Parse(cells[len(cells):cap(cells)], b[i:limit], ',', '.')
+			if cells, i = cells[:len(cells)+count], skipSpace(b, i+n); i >= limit {
+				break
+			}
+		}
 		v, n, ok := number.ParseJSON(b[i:])
 		if !ok || n > maxNameBytes {
 			if !bytes.HasPrefix(b[i:], []byte("null")) {

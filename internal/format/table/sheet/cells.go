@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/loeve-fda/loeve/internal/format/number"
+	"github.com/loeve-fda/loeve/internal/format/table/cell"
 )
 
 func (c *Cursor) skipPadding() {
@@ -23,26 +24,33 @@ func (c *Cursor) endsCell(i int) bool {
 	return i == len(c.text) || c.text[i] == c.separator || c.text[i] == '\n' || c.text[i] == '\r'
 }
 
-// Plains reads cells for as long as they are bare numbers, as programs write them, and returns how
-// many. It stores the k-th at values[targets[k]], and stops at a negative target.
-func (c *Cursor) Plains(targets []int, values []float64) int {
-	for k, target := range targets {
-		if target < 0 || !c.more {
-			return k
+// Plains reads cells into values for as long as they are bare numbers, as programs write them, and
+// returns how many. Under a decimal comma it may stop before any of them.
+func (c *Cursor) Plains(values []float64, mark cell.Mark) (count int) {
+	for ; count < len(values) && c.more; count++ {
+		if len(values)-count > 1 && c.shortcut.Due() {
+			if read, n := c.shortcut.Parse(values[count:], c.text[c.at:], c.separator, byte(mark)); read > 0 {
+				c.leave(c.at + n - 1)
+				if count += read; count == len(values) || !c.more {
+					break
+				}
+			}
+		}
+		if mark != cell.Point {
+			break
 		}
 		v, n, ok := number.Parse(c.text[c.at:])
-		end := c.at + n
-		switch {
+		switch end := c.at + n; {
 		case ok && end < len(c.text) && c.text[end] == c.separator && c.separator != ' ':
 			c.at = end + 1
 		case ok && c.endsCell(end):
 			c.leave(end)
 		default:
-			return k
+			return count
 		}
-		values[target] = v
+		values[count] = v
 	}
-	return len(targets)
+	return count
 }
 
 // Skip passes over the next cell, which must be there.

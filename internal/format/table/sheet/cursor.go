@@ -3,6 +3,8 @@ package sheet
 import (
 	"bytes"
 	"math"
+
+	"github.com/loeve-fda/loeve/internal/format/number"
 )
 
 // Cursor walks through rows of delimited text, a cell at a time. Quotes follow RFC 4180, except that
@@ -21,6 +23,7 @@ type Cursor struct {
 	stray     int    // the number of the first row whose quotes span lines and close in mid-cell
 	unclosed  bool   // the text ended inside quotes
 	unquoted  []byte // room for a cell without its quotes
+	shortcut  number.Shortcut
 }
 
 func newCursor(text []byte, separator Separator) *Cursor {

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"bufio"
 	"encoding/csv"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 func FuzzCells(f *testing.F) {
 	f.Add("a,\"b,\"\"c\"\"\nd\",\n\n,,\n 1.5 ,a long cell\twith a tab,\"\"\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		s, err := FromText(t.Context(), strings.NewReader("x\n"+text), "", Comma)
+		s, err := FromText(t.Context(), bufio.NewReader(strings.NewReader("x\n"+text)), "", Comma)
 		if err != nil {
 			return
 		}

@@ -18,13 +18,13 @@ import (
 )
 
 // FromText reads a delimited table. The separator is found from its first rows, unless it is given.
-func FromText(ctx context.Context, body io.Reader, contentType string, separator Separator) (*Sheet, error) {
+func FromText(ctx context.Context, body *bufio.Reader, contentType string, separator Separator) (*Sheet, error) {
 	charset, err := charsetOf(contentType)
 	if err != nil {
 		return nil, err
 	}
 	const headSize = 1 << 16
-	text := bufio.NewReaderSize(transform.NewReader(body, unicode.BOMOverride(charset.NewDecoder())), headSize)
+	text := bufio.NewReaderSize(decoded(body, charset), headSize)
 	head, err := text.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("reading the file: %w", err)
@@ -37,6 +37,15 @@ func FromText(ctx context.Context, body io.Reader, contentType string, separator
 	}
 	s := &Sheet{Separator: separator}
 	return s, s.fill(ctx, text)
+}
+
+// decoded returns the text as UTF-8, and spares the decoder's copies where it would change nothing.
+func decoded(body *bufio.Reader, charset encoding.Encoding) io.Reader {
+	const leastOfBOM = 0xef
+	if first, _ := body.Peek(min(1, body.Buffered())); charset == encoding.Nop && len(first) > 0 && first[0] < leastOfBOM {
+		return body
+	}
+	return transform.NewReader(body, unicode.BOMOverride(charset.NewDecoder()))
 }
 
 // charsetOf leaves UTF-8 as it is, since every block is checked anyway.
