@@ -155,7 +155,7 @@ func evenSide(n int) int {
 
 // splits returns into how many parts to cut the sums of a product with so many entries.
 func splits(entries, work int) int {
-	return max(1, min(mostSplits, work/taskWork, max(4, 6*blockValues/max(1, entries)))&^1)
+	return max(1, min(mostSplits, work/taskWork, max(4, 4*blockValues/max(1, entries)))&^1)
 }
 
 // splitSums gives each task a part of every sum, for a small c with long sums.

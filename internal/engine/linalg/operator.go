@@ -32,10 +32,10 @@ func (keep Keep) blockSize() int {
 // passes returns how many products the iteration may spend before the direct route would have been
 // cheaper, or 0 if they are too few to try. Costs are in multiplications at the speed of [Gemm].
 func (op *operator) passes(keep Keep) int {
-	const fewest, reading = 8, 16 // reading a number from memory costs about that many
+	const fewest, reading, upkeep = 8, 16, 256 // the costs of a number read from memory, and of one in the basis
 	rows, _ := op.a.Dims()
 	n, block := float64(op.order), float64(keep.blockSize())
-	direct, pass := float64(rows)*n*n/2+n*n*n, float64(rows)*n*(2*block+reading)
+	direct, pass := n*n*(float64(rows)/2+min(n, 16*block)), n*(float64(rows)*(2*block+reading)+upkeep*block)
 	if passes := int(min(direct/(pass+1), n/3/block)); passes >= fewest {
 		return passes
 	}
