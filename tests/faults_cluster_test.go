@@ -169,25 +169,30 @@ func checkEachJobExistsAndEndedOnce(t *testing.T, l *ledger, api *server, worker
 }
 
 func TestFaultsTwoWorkersDoTwiceTheWork(t *testing.T) {
-	const jobs = 24
+	const jobs = 80
 	url, _, _ := natsProcesses(t)
 	flags := []string{"--nats-url", url, "--nats-capacity", "4GiB", "--role"}
 	api := start(t, append(flags, "api")...)
-	var rates [2]float64
+	var rates, computing [2]float64
 	for i := range rates {
 		command := serverCommand(append(flags, "worker")...)
 		command.Env = append(command.Env, "GOMAXPROCS=1")
 		launch(t, command)
 		ids, began := make([]string, jobs), time.Now()
 		for j := range ids {
-			ids[j] = api.submit(filterJob(5000))
+			ids[j] = api.submit(filterJob(1000))
 		}
 		for _, id := range ids {
-			api.get("/v1/jobs/"+id, "Prefer", "wait=60, return=minimal").has("status", "succeeded")
+			ended := api.get("/v1/jobs/"+id, "Prefer", "wait=60, return=minimal").has("status", "succeeded")
+			started, _ := time.Parse(time.RFC3339, ended.text("started_at"))
+			finished, _ := time.Parse(time.RFC3339, ended.text("finished_at"))
+			computing[i] += finished.Sub(started).Seconds() / jobs
 		}
 		rates[i] = jobs / time.Since(began).Seconds()
 	}
 	t.Logf("one worker: %.2f jobs a second; two: %.2f, or %.2f times as many", rates[0], rates[1], rates[1]/rates[0])
+	t.Logf("a job computed for %.3f s and then %.3f s; the workers were busy %.0f%% and %.0f%% of the time",
+		computing[0], computing[1], 100*rates[0]*computing[0], 50*rates[1]*computing[1])
 	if rates[1] < 1.8*rates[0] {
 		t.Error("want 1.8 times; is the machine busy with something else?")
 	}

@@ -43,7 +43,9 @@ func TestFaultsFillTheDisk(t *testing.T) {
 		}
 		r.refuses(507, "#", "full")
 	}
-	s.post("/v1/jobs", job("fpca", scaled(1, 30_000), nil), "Prefer", "wait=5").is(507)
+	if r := s.post("/v1/jobs", job("fpca", scaled(1, 30_000), nil), "Prefer", "wait=5"); r.status != 507 {
+		r.has("status", "failed").has("error.status", 507) // there was still room to record that
+	}
 	s.kill()
 	s = start(t, "--data-dir", dir)
 	for _, id := range ids {

@@ -11,6 +11,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/memory"
+	"github.com/loeve-fda/loeve/internal/parallel"
 	"github.com/loeve-fda/loeve/internal/plot"
 	"github.com/loeve-fda/loeve/internal/result"
 	"github.com/loeve-fda/loeve/internal/tree"
@@ -89,7 +90,9 @@ func (w *worker) compute(ctx context.Context, running func(*record)) (outcome en
 		return outcome, nil, err
 	}
 	request.Progress = progress
-	outcome, err = w.analyses[r.Analysis].Run(ctx, request)
+	sharing, leave := parallel.TakeTurns(ctx)
+	defer leave()
+	outcome, err = w.analyses[r.Analysis].Run(sharing, request)
 	return outcome, request.Inputs, err
 }
 
