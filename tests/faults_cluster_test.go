@@ -168,11 +168,23 @@ func checkEachJobExistsAndEndedOnce(t *testing.T, l *ledger, api *server, worker
 	}
 }
 
+// orderSearch asks for automatic ARIMA models of monthly random walks.
+func orderSearch(count int) object {
+	random, walks := mathrand.New(mathrand.NewPCG(1, 1)), make([][144]float64, count)
+	for i := range walks {
+		for t := 1; t < 144; t++ {
+			walks[i][t] = walks[i][t-1] + random.NormFloat64() + float64(t%12) - 5.5
+		}
+	}
+	return job("arima", object{"kind": "series", "values": walks}, object{"period": 12})
+}
+
 func TestFaultsTwoWorkersDoTwiceTheWork(t *testing.T) {
 	const jobs = 80
 	url, _, _ := natsProcesses(t)
 	flags := []string{"--nats-url", url, "--nats-capacity", "4GiB", "--role"}
 	api := start(t, append(flags, "api")...)
+	search := orderSearch(20)
 	var rates, computing [2]float64
 	for i := range rates {
 		command := serverCommand(append(flags, "worker")...)
@@ -180,7 +192,7 @@ func TestFaultsTwoWorkersDoTwiceTheWork(t *testing.T) {
 		launch(t, command)
 		ids, began := make([]string, jobs), time.Now()
 		for j := range ids {
-			ids[j] = api.submit(filterJob(1000))
+			ids[j] = api.submit(search)
 		}
 		for _, id := range ids {
 			ended := api.get("/v1/jobs/"+id, "Prefer", "wait=60, return=minimal").has("status", "succeeded")
