@@ -1,6 +1,6 @@
 """Comparison of groups, beside what an expert would write in NumPy.
 
-scikit-fda's oneway_anova is no peer: it has a test of the means alone, and no pointwise tests, bands or covariances.
+scikit-fda's oneway_anova does less: it has a test of the means alone, and no pointwise tests, bands or covariances.
 """
 
 from collections.abc import Iterator

@@ -51,14 +51,23 @@ var Analysis = engine.Define(engine.Definition[Params, *Result]{
 		}
 		return curveset.CheckSize(in.Of("x"), 4)
 	},
-	Memory: func(in engine.Shapes, p Params) float64 {
-		n, points := in.Size("x")
-		groups, side := min(n/2, mostGroups), min(n, points)
-		perCore := max(384*(points+min(n, tileWidth))+24*n, n*side+min(n*side, groups*side*side))
-		return 8 * (n*points + 3*side*(side+n) + 3*groups*(groups+1)*points + 4*float64(p.Permutations) + linalg.BufferNumbers(n, points) + parallel.Workers(float64(p.Permutations))*perCore)
-	},
-	Run: func(ctx context.Context, in engine.Inputs, p Params) (*Result, error) { return Groups(ctx, in["x"], p) },
+	Memory: memory,
+	Run:    func(ctx context.Context, in engine.Inputs, p Params) (*Result, error) { return Groups(ctx, in["x"], p) },
 })
+
+func memory(in engine.Shapes, p Params) float64 {
+	n, points := in.Size("x")
+	groups, side, draws := min(n/2, mostGroups), min(n, points), float64(p.Permutations)
+	k := side
+	if p.Components > 0 {
+		k = min(k, float64(p.Components))
+	}
+	sets := min(float64(mostSets(int(n), int(points))), 2*groups*draws)
+	covariances := min(momentsInBatch, sets*float64(width+momentsOf(int(k)))) + n*k/2 + groups*k*k
+	perCore := tableEntries*width + sets*(n/perWord+3*width) + n + covariances
+	axes := n*points + 3*side*side + linalg.BufferNumbers(n, points)
+	return 8 * (max(axes, parallel.Workers(min(draws, float64(mostTasks(int(n), int(points)))))*perCore) + 3*k*n + 4*groups*(groups+1)*points + 4*draws)
+}
 
 // Groups compares the groups of complete, labelled curves.
 func Groups(ctx context.Context, x *dataset.Dataset, p Params) (*Result, error) {
@@ -102,16 +111,14 @@ func (s *sample) warnOfImbalance(ctx context.Context) {
 }
 
 func (s *sample) test(ctx context.Context, r *Result) error {
-	work := array.New(s.x.Rows, s.x.Cols)
-	residuals := s.residuals(work)
-	scores, err := s.whitenedScores(ctx, work)
+	scores, err := s.whitenedScores(ctx)
 	if err != nil {
 		return err
 	}
-	if r.CovarianceTest, err = s.testCovariances(engine.Part(ctx, 0, 0.3), scores); err != nil {
+	if r.CovarianceTest, err = s.testCovariances(engine.Part(ctx, 0, 0.2), scores); err != nil {
 		return err
 	}
-	flipped, err := s.flipSigns(engine.Part(ctx, 0.3, 0.5), residuals)
+	flipped, err := s.flipSigns(engine.Part(ctx, 0.2, 0.4))
 	if err != nil {
 		return err
 	}
@@ -119,7 +126,7 @@ func (s *sample) test(ctx context.Context, r *Result) error {
 	if r.Differences, err = s.differences(ctx, r.CriticalValue); err != nil {
 		return err
 	}
-	if r.MeanTest, r.PointwiseTest, err = s.testMeans(engine.Part(ctx, 0.5, 1), work); err != nil {
+	if r.MeanTest, r.PointwiseTest, err = s.testMeans(engine.Part(ctx, 0.4, 1)); err != nil {
 		return err
 	}
 	if len(s.sizes) == 2 {

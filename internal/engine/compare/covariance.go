@@ -10,12 +10,10 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/loeve-fda/loeve/internal/array"
-	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/fpca"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/random"
 	"github.com/loeve-fda/loeve/internal/fault"
-	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // CovarianceTest asks whether the groups vary alike (Panaretos, Kraus and Maddocks 2010).
@@ -28,7 +26,8 @@ type CovarianceTest struct {
 
 // whitenedScores returns the residuals' leading principal scores, turned so that their
 // cross-products are the identity. The statistic does not change under such a map.
-func (s *sample) whitenedScores(ctx context.Context, residuals array.Matrix) (array.Matrix, error) {
+func (s *sample) whitenedScores(ctx context.Context) (array.Matrix, error) {
+	residuals := s.residuals()
 	model, err := fpca.Fit(ctx, residuals, s.weights, fpca.Options{Components: s.Components, Explained: 0.95})
 	if err != nil {
 		return array.Matrix{}, err
@@ -47,95 +46,167 @@ func (s *sample) whitenedScores(ctx context.Context, residuals array.Matrix) (ar
 	return qr.Q.Transpose(), err
 }
 
-// testCovariances takes the whitened scores, one group after another.
 func (s *sample) testCovariances(ctx context.Context, scores array.Matrix) (CovarianceTest, error) {
-	const size = 32 // shuffles that share a random stream
-	k := scores.Cols
-	test := CovarianceTest{Components: k, DF: (len(s.sizes) - 1) * k * (k + 1) / 2}
+	k, others := scores.Cols, len(s.sizes)-1
+	test := CovarianceTest{Components: k, DF: others * k * (k + 1) / 2}
 	observed := newScatters(s, scores)
-	slices.Sort(observed.labels)
+	for place, g := range s.bySize[:others] {
+		if err := observed.measure(ctx, place, s.Rows[g]); err != nil {
+			return test, err
+		}
+	}
 	var err error
 	if test.Statistic, err = observed.statistic(ctx); err != nil {
 		return test, err
 	}
-	batches := (s.Permutations + size - 1) / size
-	shuffled, step := make([]float64, s.Permutations), engine.Steps(ctx, batches)
-	err = parallel.ForWith(ctx, batches, func() *scatters { return newScatters(s, scores) }, func(w *scatters, index int) (err error) {
-		defer step()
-		rng := random.New(s.Seed, streams*index+covarianceStream)
-		for b := index * size; b < min((index+1)*size, s.Permutations) && err == nil; b++ {
-			s.shuffle(w.labels, rng)
-			shuffled[b], err = w.statistic(ctx)
-		}
-		return err
-	})
-	slices.Sort(shuffled)
-	test.PValue = s.pValue(reaching(shuffled, test.Statistic-1e-14*float64(scores.Rows*k)))
+	shuffled, err := s.shuffledCovariances(ctx, scores, others*momentsOf(k) <= mostMoments)
+	test.PValue = s.pValue(reachingOnce(shuffled, test.Statistic-1e-14*float64(scores.Rows*k)))
 	test.AsymptoticPValue = distuv.ChiSquared{K: float64(test.DF)}.Survival(test.Statistic)
 	return test, err
 }
 
-// scatters is the working memory for the statistic of one set of labels.
+// A batch holds the moments of its shuffles if each has few enough. Otherwise each takes its own products.
+const mostMoments, momentsInBatch = 1024, 1 << 16
+
+// momentsOf counts the scores and their products.
+func momentsOf(k int) int { return k * (k + 3) / 2 }
+
+// shuffledCovariances returns the statistic of each shuffle.
+func (s *sample) shuffledCovariances(ctx context.Context, scores array.Matrix, together bool) ([]float64, error) {
+	others, moments := len(s.sizes)-1, momentsOf(scores.Cols)
+	statistics, size := make([]float64, s.Permutations), min(s.batchSize(others), max(32, momentsInBatch/(others*moments)))
+	return statistics, s.drawAll(ctx, covarianceStream, size, func() batch {
+		dealer, members, w := s.newDealer(), newSubsets(scores.Rows, size*others), newScatters(s, scores)
+		var sums *momentSums
+		if together {
+			sums = newMomentSums(scores, members.count)
+		}
+		return func(rng *random.Stream, lo, hi int) (err error) {
+			members := members.resized((hi - lo) * others)
+			if dealer.deal(members, rng); together {
+				sums.add(ctx, members)
+			}
+			for d := 0; d < hi-lo && err == nil; d++ {
+				for g := range others {
+					if set := g*(hi-lo) + d; together {
+						sums.get(set, w.means.Row(g), w.within[g])
+					} else if err := w.measure(ctx, g, members.list(set, w.rows)); err != nil {
+						return err
+					}
+				}
+				statistics[lo+d], err = w.statistic(ctx)
+			}
+			return err
+		}
+	})
+}
+
+// momentSums holds the sums of the scores and of their products over subsets.
+type momentSums struct {
+	*adder
+	scores array.Matrix
+	pairs  [][2]int // the factors of each moment. A second of -1 stands for none
+	sums   [][]strip
+}
+
+func newMomentSums(scores array.Matrix, sets int) *momentSums {
+	m := &momentSums{adder: newAdder(), scores: scores}
+	for a := range scores.Cols {
+		for b := -1; b <= a; b++ {
+			m.pairs = append(m.pairs, [2]int{a, b})
+		}
+	}
+	for range divideUp(len(m.pairs), width) {
+		m.sums = append(m.sums, make([]strip, sets))
+	}
+	return m
+}
+
+func (m *momentSums) add(ctx context.Context, sets subsets) {
+	for k := 0; k < len(m.sums) && ctx.Err() == nil; k++ {
+		pairs := m.pairs[k*width : min((k+1)*width, len(m.pairs))]
+		m.sum(m.sums[k], sets, func(terms []strip, lo int) {
+			for i := range terms {
+				row := m.scores.Row(lo + i)
+				for j, pair := range pairs {
+					if terms[i][j] = row[pair[0]]; pair[1] >= 0 {
+						terms[i][j] *= row[pair[1]]
+					}
+				}
+			}
+		})
+	}
+}
+
+func (m *momentSums) get(set int, sums []float64, products array.Matrix) {
+	for k, pair := range m.pairs {
+		if a, b, v := pair[0], pair[1], m.sums[k/width][set][k%width]; b < 0 {
+			sums[a] = v
+		} else {
+			products.Data[a*len(sums)+b], products.Data[b*len(sums)+a] = v, v
+		}
+	}
+}
+
+// scatters is the working memory for the statistic of one set of labels. Groups go from the smallest up.
 type scatters struct {
-	sizes           []float64
-	labels          []uint8
-	scores, grouped array.Matrix
-	starts          []int        // of each group in grouped
-	within          array.Stack  // A_g, each group's cross-products about its mean
-	means           array.Matrix // M, with the rows √n_g mean_g
-	overlap         array.Matrix // I − M M′
-	product         array.Matrix
+	sizes          []float64
+	total          []float64 // of all the scores
+	rows           []int
+	scores, picked array.Matrix
+	within         []array.Matrix // A_g, each group's cross-products about its mean
+	means          array.Matrix   // M, with the rows √n_g mean_g
+	overlap        array.Matrix   // I − M M′
+	product        array.Matrix
 }
 
 func newScatters(s *sample, scores array.Matrix) *scatters {
 	groups, k := len(s.sizes), scores.Cols
-	starts := []int{0}
-	for g, size := range s.Sizes() {
-		starts = append(starts, starts[g]+size)
+	w := &scatters{
+		total: make([]float64, k), rows: make([]int, len(s.Rows[s.bySize[groups-2]])), scores: scores,
+		means: array.New(groups, k), overlap: array.New(groups, groups), product: array.New(groups, k),
 	}
-	return &scatters{
-		s.sizes, slices.Clone(s.labels), scores, array.New(scores.Rows, k), starts,
-		array.NewStack(groups, k, k), array.New(groups, k), array.New(groups, groups), array.New(groups, k),
+	for _, g := range s.bySize {
+		w.sizes, w.within = append(w.sizes, s.sizes[g]), append(w.within, array.New(k, k))
 	}
+	for i := range scores.Rows {
+		linalg.Axpy(1, scores.Row(i), w.total)
+	}
+	return w
 }
 
-// gather finds within and means. The largest group's follow from the others', since all add up to the identity.
-func (w *scatters) gather(ctx context.Context) error {
-	var next [mostGroups]int
-	copy(next[:], w.starts)
-	k := w.scores.Cols
-	clear(w.means.Data)
-	for i, g := range w.labels {
-		to, sum := w.grouped.Data[next[g]*k:][:k], w.means.Data[int(g)*k:][:k]
-		for j, v := range w.scores.Data[i*k:][:k] {
-			to[j] = v
-			sum[j] += v
-		}
-		next[g]++
+// measure stores the sums of the given rows in means, and their cross-products in within.
+func (w *scatters) measure(ctx context.Context, g int, rows []int) error {
+	picked, sums := w.picked.Resize(len(rows), w.scores.Cols), w.means.Row(g)
+	clear(sums)
+	for k, i := range rows {
+		copy(picked.Row(k), w.scores.Row(i))
+		linalg.Axpy(1, picked.Row(k), sums)
 	}
-	largest := floats.MaxIdx(w.sizes)
-	rest := w.within.Matrix(largest)
+	return linalg.Syrk(ctx, 1, linalg.Of(picked), 0, w.within[g])
+}
+
+// centre turns those into M and A_g. The largest group's follow from the others', since all the
+// cross-products add up to the identity.
+func (w *scatters) centre() {
+	last := len(w.sizes) - 1
+	restSums, rest := w.means.Row(last), w.within[last]
+	copy(restSums, w.total)
 	clear(rest.Data)
-	for g := range w.sizes {
-		if g == largest {
-			continue
-		}
-		if err := linalg.Syrk(ctx, 1, linalg.Of(w.grouped.Slice(w.starts[g], w.starts[g+1])), 0, w.within.Matrix(g)); err != nil {
-			return err
-		}
-		linalg.Axpy(-1, w.within.Matrix(g).Data, rest.Data)
-	}
-	for j := range k {
-		rest.Row(j)[j]++
+	for j := range restSums {
+		rest.Set(j, j, 1)
 	}
 	for g, size := range w.sizes {
-		mean := w.means.Row(g)
-		floats.Scale(1/math.Sqrt(size), mean)
+		mean, within, scale := w.means.Row(g), w.within[g], 1/math.Sqrt(size)
+		if g < last {
+			linalg.Axpy(-1, mean, restSums)
+			linalg.Axpy(-1, within.Data, rest.Data)
+		}
+		floats.Scale(scale, mean)
 		for j, v := range mean {
-			linalg.Axpy(-v, mean, w.within.Matrix(g).Row(j))
+			linalg.Axpy(-v, mean, within.Row(j))
 		}
 	}
-	return nil
 }
 
 // invertPooled overwrites means with the U for which the pooled cross-products I − M′M have the
@@ -165,17 +236,15 @@ func (w *scatters) invertPooled(ctx context.Context) error {
 
 // statistic returns Σ (n_g − 1)/2 · trace((C_g C⁻¹ − I)²), or +Inf if C is singular.
 func (w *scatters) statistic(ctx context.Context) (sum float64, err error) {
-	if err := w.gather(ctx); err != nil {
-		return 0, err
-	}
+	w.centre()
 	if err := w.invertPooled(ctx); errors.Is(err, linalg.ErrSingular) {
 		return math.Inf(1), nil
 	} else if err != nil {
 		return 0, err
 	}
 	for g, size := range w.sizes {
-		first, second := w.traces(w.within.Matrix(g))
-		ratio := float64(len(w.labels)-len(w.sizes)) / (size - 1)
+		first, second := w.traces(w.within[g])
+		ratio := float64(w.scores.Rows-len(w.sizes)) / (size - 1)
 		sum += (size - 1) / 2 * (ratio*ratio*second - 2*ratio*first + float64(w.scores.Cols))
 	}
 	return max(0, sum), ctx.Err()

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,14 +9,15 @@ import (
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
+	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/curveset"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/random"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 const (
 	mostGroups = 20
-	tileWidth  = 512       // the curves that enter a matrix product at once
 	nearly     = 1 - 1e-10 // a shuffle reaches a statistic if it reaches this share of it
 )
 
@@ -32,12 +34,13 @@ type sample struct {
 	Params
 	curveset.Groups
 	x               array.Matrix
-	labels          []uint8
+	bySize          []int // the groups from the smallest up
 	weights, sizes  []float64
 	mean            []float64
 	total           []float64    // the sum of the centred curves, which is 0 but for the mean's rounding
-	means           array.Matrix // one row a group, like the next two
+	means           array.Matrix // one row a group, like the rest
 	gaps, variances array.Matrix // gaps are the means less the mean of all
+	offsets         array.Matrix // the mean of the residuals, which is likewise 0 but for rounding
 }
 
 func newSample(ctx context.Context, x *dataset.Dataset, groups curveset.Groups, p Params) (*sample, error) {
@@ -48,16 +51,15 @@ func newSample(ctx context.Context, x *dataset.Dataset, groups curveset.Groups, 
 	count, points := len(groups.Rows), len(x.Grid)
 	s := &sample{
 		Params: p, Groups: groups, x: x.Values, weights: linalg.Trapezoid(x.Grid), mean: mean, total: make([]float64, points),
-		means: array.New(count, points), gaps: array.New(count, points), variances: array.New(count, points),
-	}
-	for _, g := range groups.Of {
-		s.labels = append(s.labels, uint8(g))
+		means: array.New(count, points), gaps: array.New(count, points), variances: array.New(count, points), offsets: array.New(count, points),
 	}
 	for g, rows := range groups.Rows {
 		s.sizes = append(s.sizes, float64(len(rows)))
+		s.bySize = append(s.bySize, g)
 		s.measure(g)
 		linalg.Axpy(s.sizes[g], s.gaps.Row(g), s.total)
 	}
+	slices.SortStableFunc(s.bySize, func(g, h int) int { return cmp.Compare(s.sizes[g], s.sizes[h]) })
 	return s, nil
 }
 
@@ -73,42 +75,61 @@ func (s *sample) measure(g int) {
 		linalg.Axpy(1/(size-1), floats.MulTo(gap, gap, gap), s.variances.Row(g))
 	}
 	floats.AddTo(s.means.Row(g), first, shift)
+	floats.Add(floats.SubTo(s.offsets.Row(g), first, s.means.Row(g)), shift)
 	floats.Add(floats.SubTo(s.gaps.Row(g), first, s.mean), shift)
 }
 
-// residuals stores each curve less its group's mean in work, one group after another, and returns
-// each group's rows of it.
-func (s *sample) residuals(work array.Matrix) (byGroup []array.Matrix) {
-	at := 0
-	for g, rows := range s.Rows {
-		for k, i := range rows {
-			floats.SubTo(work.Row(at+k), s.x.Row(i), s.means.Row(g))
-		}
-		byGroup, at = append(byGroup, work.Slice(at, at+len(rows))), at+len(rows)
+// residuals returns each curve less its group's mean.
+func (s *sample) residuals() array.Matrix {
+	residuals := array.New(s.x.Rows, s.x.Cols)
+	for i, g := range s.Of {
+		floats.SubTo(residuals.Row(i), s.x.Row(i), s.means.Row(g))
 	}
-	return byGroup
+	return residuals
 }
 
-// batchSize is the number of draws that share a matrix product: enough to repay reading the curves.
-func batchSize(groups, points int) int { return max(4, min(384, 500_000/points)/groups) }
+// mostSets bounds the subsets of a batch: enough to repay making the tables, but small beside the curves.
+func mostSets(curves, points int) int {
+	return max(256, min(3072, 24*curves, max(6_000_000/curves, 6*points)))
+}
 
-// shuffle stores the labels in a random order. One random word serves two swaps, at a bias below n/2³².
-func (s *sample) shuffle(labels []uint8, rng *random.Stream) {
-	copy(labels, s.labels)
-	var word uint64
-	for i := range labels {
-		if word >>= 32; i%2 == 0 {
-			word = rng.Uint64()
+// mostTasks keeps a tiny sample from taking tables on every core.
+func mostTasks(curves, points int) int { return 2 + curves*points/16 }
+
+// batchSize returns the number of draws that are worked on together, if each needs so many subsets.
+func (s *sample) batchSize(sets int) int {
+	most := min(mostSets(s.x.Rows, s.x.Cols)/sets, max(256, s.Permutations/8))
+	return divideUp(s.Permutations, divideUp(s.Permutations, most))
+}
+
+func divideUp(a, b int) int { return (a + b - 1) / b }
+
+// A batch makes the draws numbered lo to hi-1.
+type batch func(rng *random.Stream, lo, hi int) error
+
+// drawAll makes all the draws for one purpose. Each core has its own batch.
+func (s *sample) drawAll(ctx context.Context, purpose, size int, newBatch func() batch) error {
+	batches := divideUp(s.Permutations, size)
+	step := engine.Steps(ctx, batches)
+	tasks := min(batches, mostTasks(s.x.Rows, s.x.Cols))
+	return parallel.ForWith(ctx, tasks, newBatch, func(draw batch, task int) (err error) {
+		for index := task; index < batches && err == nil; index += tasks {
+			err = draw(random.New(s.Seed, streams*index+purpose), index*size, min((index+1)*size, s.Permutations))
+			step()
 		}
-		j := uint64(uint32(word)) * uint64(i+1) >> 32
-		labels[i], labels[j] = labels[j], labels[i]
-	}
+		return err
+	})
 }
 
 // reaching counts the sorted statistics of shuffles that reach the observed one.
 func reaching(sorted []float64, observed float64) int {
 	below, _ := slices.BinarySearch(sorted, nearly*observed)
 	return len(sorted) - below
+}
+
+// reachingOnce is [reaching] for statistics in any order.
+func reachingOnce(statistics []float64, observed float64) int {
+	return floats.Count(func(v float64) bool { return v >= nearly*observed }, statistics)
 }
 
 func (s *sample) pValue(reached int) float64 { return float64(1+reached) / float64(1+s.Permutations) }

@@ -49,3 +49,15 @@ func (x *xoshiro) Uint64() (word uint64) {
 	word, *x = x.next()
 	return word
 }
+
+// Uint64 is that of [rand.Rand], without its indirect call.
+func (s *Stream) Uint64() uint64 { return s.source.Uint64() }
+
+// FillUint64 fills dst with random words.
+func (s *Stream) FillUint64(dst []uint64) {
+	state := s.source
+	for i := range dst {
+		dst[i], state = state.next()
+	}
+	s.source = state
+}
