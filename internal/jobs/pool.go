@@ -63,6 +63,8 @@ func (s *Service) Drain(ctx context.Context) {
 
 func (s *Service) serveLane(taking, work context.Context, lane int) {
 	slots, overtime := make(chan struct{}, s.Workers), make(chan struct{}, 3*s.Workers)
+	idle := make(chan func())
+	defer close(idle)
 	for {
 		select {
 		case slots <- struct{}{}:
@@ -78,12 +80,30 @@ func (s *Service) serveLane(taking, work context.Context, lane int) {
 			}
 			continue
 		}
-		s.working.Go(func() {
+		s.handOver(idle, func() {
 			defer vacate()
 			if lane == smallestLane {
 				defer stepAside(overtime, vacate)()
 			}
 			(&worker{Service: s, lease: lease, lane: lane, vacate: vacate, taking: taking}).handle(work)
+		})
+	}
+}
+
+// handOver runs work on a goroutine that has just ended a job, whose stack is grown already, or else on a new one.
+func (s *Service) handOver(idle chan func(), work func()) {
+	select {
+	case idle <- work:
+	default:
+		s.working.Go(func() {
+			for work != nil {
+				work()
+				select {
+				case work = <-idle:
+				case <-time.After(grace):
+					return
+				}
+			}
 		})
 	}
 }

@@ -15,15 +15,18 @@ import (
 // the rule of [shortest] can run in floating point, on four numbers at once.
 const leastPlain, beyondPlain = 1e-6, 1e15
 
+// mostPlain is how many numbers the assembly's frame holds.
+const mostPlain = 64
+
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI2
 
 // appendPlain does [AppendList] for some of the plain numbers that values begins with.
 func appendPlain(dst []byte, values []float64) (text []byte, done int) {
-	const most, longest = 256, len("-0.0000012345678901234567,")
+	const longest = len("-0.0000012345678901234567,")
 	if size := math.Abs(values[0]); !hasAVX2 || size != 0 && !(size >= leastPlain && size < beyondPlain) {
 		return dst, 0
 	}
-	values = values[:min(len(values), most)]
+	values = values[:min(len(values), mostPlain)]
 	dst = slices.Grow(dst, longest*len(values)+room)
 	written, done := writePlain(&dst[:cap(dst)][len(dst)], &values[0], len(values), &plainConstants, &layouts[0])
 	return dst[:len(dst)+written], done
@@ -36,9 +39,8 @@ func writePlain(dst *byte, values *float64, n int, c *constants, layouts *layout
 type layout struct {
 	from    [room]byte // for each byte of the text, which of the other 16 digits; none if the top bit is set
 	fill    [room]byte // what is added to that: '0', or a sign or point
-	length  [17]byte   // by how many of the 16 are trailing zeros
-	firstAt byte
-	_       [46]byte // to a power of two
+	first   [room]byte // all ones where the first digit goes
+	lengths [room]byte // by how many of the 16 are trailing zeros
 }
 
 // layouts has, for each count of decimals from 1, one for each sign with and without a leading zero.
@@ -62,17 +64,16 @@ func newLayout(whole int, leadingZero, negative bool) (l layout) {
 	if negative {
 		pattern = "-" + pattern
 	}
-	l.firstAt = room - 1
 	for at, c := range []byte(pattern) {
 		switch l.from[at], l.fill[at] = 0x80, c; {
 		case c == digits[0]:
-			l.firstAt = byte(at)
+			l.first[at], l.fill[at] = 0xff, '0'
 		case c > digits[0]:
 			l.from[at], l.fill[at] = c-digits[1], '0'
 		}
 	}
-	for trailing := range l.length {
-		l.length[trailing] = byte(max(strings.IndexByte(pattern, digits[16-trailing])+1, strings.IndexByte(pattern, '.')))
+	for trailing := range len(digits) {
+		l.lengths[trailing] = byte(max(strings.IndexByte(pattern, digits[16-trailing])+1, strings.IndexByte(pattern, '.')))
 	}
 	return l
 }
@@ -80,7 +81,7 @@ func newLayout(whole int, leadingZero, negative bool) (l layout) {
 // constants are the assembly's operands, each repeated over a vector.
 type constants struct {
 	magnitude, exponent, least, beyond, one, wholeExponent, log10Of2          [4]uint64
-	halfUnit, tenth, ten, e8, perE8, halfPerE8, toInteger, textZero           [4]uint64
+	halfUnit, tenth, ten, e8, perE8, halfPerE8, toInteger                     [4]uint64
 	perE4, e4, perHundred, splitHundreds, perTen, splitTens, lanes, noneAfter [4]uint64
 	powers                                                                    [len(exactPowers)]float64
 }
@@ -92,7 +93,7 @@ var plainConstants = func() constants {
 	return constants{
 		magnitude: each(1<<63 - 1), exponent: each(0x7ff << 52), least: float(leastPlain), beyond: float(beyondPlain), one: float(1),
 		wholeExponent: each(1075), log10Of2: each(1262611), halfUnit: float(0x1p-53), tenth: float(0.1), ten: float(10),
-		e8: float(1e8), perE8: float(1e-8), halfPerE8: float(0.5e-8), toInteger: float(0x1p52), textZero: float(0x1p52 + '0'),
+		e8: float(1e8), perE8: float(1e-8), halfPerE8: float(0.5e-8), toInteger: float(0x1p52),
 		perE4: each(109951163), e4: each(1e4), perHundred: each(5243 * per32), splitHundreds: each((100<<16 - 1) * per32),
 		perTen: each(6554 * per16), splitTens: each((10<<8 - 1) * per16), lanes: each(1<<64 - 1), powers: exactPowers,
 	}
