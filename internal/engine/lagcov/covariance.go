@@ -54,6 +54,7 @@ func Each(ctx context.Context, y, x *Series, lags []int, visit func(i int, c arr
 		run, known := x.recall(y, lags[lo], lags[hi-1])
 		if !known {
 			run = stackIn(&buffer, hi-lo, y.Dim, x.Dim)
+			clear(run.Data)
 			if err := c.fill(ctx, run, lags[lo]); err != nil {
 				return err
 			}
@@ -110,11 +111,10 @@ func WorkingNumbers(n, p, q float64) float64 {
 	return numbers
 }
 
-// stackIn returns a stack of zeros in a buffer, which it enlarges if it must.
+// stackIn returns a stack of any numbers in a buffer, which it enlarges if it must.
 func stackIn(buffer *[]float64, count, rows, cols int) array.Stack {
 	size := count * rows * cols
 	*buffer = slices.Grow((*buffer)[:0], size)[:size]
-	clear(*buffer)
 	return array.Stack{Count: count, Rows: rows, Cols: cols, Data: *buffer}
 }
 

@@ -1,6 +1,7 @@
 package lagcov
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -9,11 +10,12 @@ import (
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
-// byTransforms correlates by sections (overlap-save). It cuts x into blocks, takes the Fourier
-// transform of each and of the longer stretch of y that the lags reach, totals their products at
-// each frequency, and transforms back. The products then cost as much as four lone lags.
+// byTransforms correlates by sections (overlap-save). It cuts both series into blocks, takes the
+// Fourier transform of each, totals at each frequency the products of a block of x with the two of y
+// that the lags reach, and transforms back.
 //
-// It takes a band of frequencies at a time, which keeps its buffers small.
+// The products then cost as much as four lone lags. It takes a band of frequencies at a time, which
+// keeps its buffers small.
 func (c *correlator) byTransforms(ctx context.Context, run array.Stack, first int) error {
 	period := 2 * run.Count
 	waves := waveTable(period)
@@ -21,7 +23,7 @@ func (c *correlator) byTransforms(ctx context.Context, run array.Stack, first in
 	for row := range multiplicity {
 		multiplicity[row] = Multiplicity(row/2, period)
 	}
-	inverse := linalg.Of(waves).ScaleRows(multiplicity).Cols(0, run.Count).T()
+	inverse := linalg.Of(waves).ScaleRows(multiplicity).T()
 	band := 8 * (1 + c.budget()/(24*c.y.Dim*c.x.Dim))
 	for lo := 0; lo < waves.Rows; lo += band {
 		hi := min(lo+band, waves.Rows)
@@ -36,25 +38,28 @@ func (c *correlator) byTransforms(ctx context.Context, run array.Stack, first in
 	return nil
 }
 
-// crossSpectrum totals the products of the blocks' transforms, for each of the waves.
+// crossSpectrum totals the products of the blocks' transforms, for waves from an even frequency on.
 func (c *correlator) crossSpectrum(ctx context.Context, waves array.Matrix, first int) (array.Stack, error) {
-	y, x, period := c.y, c.x, waves.Cols
-	block := period/2 + 1
+	y, x, block := c.y, c.x, waves.Cols
 	blocks := (x.N + block - 1) / block
 	group := min(blocks, max(32, c.budget()/(2*waves.Rows*(x.Dim+y.Dim))))
-	xs, ys := stackIn(&c.xs, group, waves.Rows, x.Dim), stackIn(&c.ys, group, waves.Rows, y.Dim)
+	xs, ys := stackIn(&c.xs, group+1, waves.Rows, x.Dim), stackIn(&c.ys, group+1, waves.Rows, y.Dim)
 	products := stackIn(&c.products, waves.Rows, y.Dim, x.Dim)
 	for done := 0; done < blocks; done += group {
 		count := min(group, blocks-done)
-		err := parallel.For(ctx, count, func(b int) error {
+		err := parallel.For(ctx, count+1, func(b int) error {
 			start := (done + b) * block
-			if err := transformStretch(ctx, xs.Matrix(b), waves, x, start, block); err != nil {
+			if err := transformBlock(ctx, xs.Matrix(b), waves, x, start); err != nil {
 				return err
 			}
-			return transformStretch(ctx, ys.Matrix(b), waves, y, start+first, period)
+			if y == x && first == 0 {
+				copy(ys.Matrix(b).Data, xs.Matrix(b).Data)
+				return nil
+			}
+			return transformBlock(ctx, ys.Matrix(b), waves, y, start+first)
 		})
 		if err == nil {
-			err = addProducts(ctx, products, part(ys, 0, count), part(xs, 0, count))
+			err = addProducts(ctx, products, min(1, float64(done)), ys, part(xs, 0, count))
 		}
 		if err != nil {
 			return products, err
@@ -63,15 +68,16 @@ func (c *correlator) crossSpectrum(ctx context.Context, waves array.Matrix, firs
 	return products, nil
 }
 
-// waveTable returns a row of cosines and a row of sines for each frequency from 0 to π.
+// waveTable returns a row of cosines and a row of sines for each frequency from 0 to π, over the
+// first half of a period.
 func waveTable(period int) array.Matrix {
-	waves := array.New(period+2, period)
+	waves := array.New(period+2, period/2)
 	cosines, sines := make([]float64, period), make([]float64, period)
 	for t := range period {
 		sines[t], cosines[t] = math.Sincos(2 * math.Pi * float64(t) / float64(period))
 	}
 	for f := range waves.Rows / 2 {
-		for t := range period {
+		for t := range waves.Cols {
 			waves.Set(2*f, t, cosines[f*t%period])
 			waves.Set(2*f+1, t, sines[f*t%period])
 		}
@@ -79,9 +85,9 @@ func waveTable(period int) array.Matrix {
 	return waves
 }
 
-// transformStretch correlates the waves with length rows of s from start, zero outside the sample.
-func transformStretch(ctx context.Context, dst, waves array.Matrix, s *Series, start, length int) error {
-	lo, hi := max(0, start), min(s.N, start+length)
+// transformBlock correlates the waves with the rows of s from start, zero outside the sample.
+func transformBlock(ctx context.Context, dst, waves array.Matrix, s *Series, start int) error {
+	lo, hi := max(0, start), min(s.N, start+waves.Cols)
 	if lo >= hi {
 		clear(dst.Data)
 		return nil
@@ -89,15 +95,23 @@ func transformStretch(ctx context.Context, dst, waves array.Matrix, s *Series, s
 	return linalg.Gemm(ctx, 1, linalg.Of(waves).Cols(lo-start, hi-start), s.Rows(lo, hi), 0, dst)
 }
 
-// addProducts adds, at each frequency, the coefficients of the cosine and of the sine in the
-// correlation of the blocks of y with those of x.
-func addProducts(ctx context.Context, products, ys, xs array.Stack) error {
-	wave := func(s array.Stack, row int) linalg.View { return linalg.Of(flat(s)).Cols(row*s.Cols, (row+1)*s.Cols) }
-	return parallel.For(ctx, products.Count, func(row int) error {
-		cos, sin, sign := row&^1, row|1, float64(1-2*(row&1))
-		if err := linalg.Gemm(ctx, 1, wave(ys, row).T(), wave(xs, cos), 1, products.Matrix(row)); err != nil {
-			return err
+// addProducts adds to beta times products, at each frequency, the coefficients of the cosine and of
+// the sine in the correlation of y with the blocks of x. It first joins each block of y to the next,
+// which is half a period later.
+func addProducts(ctx context.Context, products array.Stack, beta float64, ys, xs array.Stack) error {
+	wave := func(s array.Stack, row int) linalg.View {
+		return linalg.Of(flat(s)).Rows(0, xs.Count).Cols(row*s.Cols, (row+1)*s.Cols)
+	}
+	return parallel.For(ctx, products.Count/2, func(f int) error {
+		cos, sin := 2*f, 2*f+1
+		for b := range xs.Count {
+			linalg.Axpy(float64(1-2*(f%2)), ys.Matrix(b+1).Slice(cos, sin+1).Data, ys.Matrix(b).Slice(cos, sin+1).Data)
 		}
-		return linalg.Gemm(ctx, sign, wave(ys, row^1).T(), wave(xs, sin), 1, products.Matrix(row))
+		return cmp.Or(
+			linalg.Gemm(ctx, 1, wave(ys, cos).T(), wave(xs, cos), beta, products.Matrix(cos)),
+			linalg.Gemm(ctx, 1, wave(ys, sin).T(), wave(xs, sin), 1, products.Matrix(cos)),
+			linalg.Gemm(ctx, 1, wave(ys, sin).T(), wave(xs, cos), beta, products.Matrix(sin)),
+			linalg.Gemm(ctx, -1, wave(ys, cos).T(), wave(xs, sin), 1, products.Matrix(sin)),
+		)
 	})
 }
