@@ -32,9 +32,9 @@ type problem struct {
 
 // A room is the memory of one problem after another.
 type room struct {
-	moments crossfit.Room
-	factors [2]array.Matrix
-	turned  [2]array.Matrix
+	moments  crossfit.Room
+	factors  [2]array.Matrix
+	whitened array.Matrix
 }
 
 func newRoom() *room { return new(room) }
@@ -75,14 +75,17 @@ func (s *study) problem(ctx context.Context, fold *folds.Fold, in *room) (p prob
 	}
 	cross, err := moments(s.cross)
 	p.means, p.cross = [2][]float64{cross.XMean, cross.YMean}, cross.Covariance
+	if err != nil || s.Method == "singular" {
+		return p, err
+	}
+	if s.Penalty != nil {
+		weighted := linalg.Of(p.cross).ScaleRows(s.sides[0].roots).ScaleCols(s.sides[1].roots)
+		p.cross, err = p.factors[0].Whiten(ctx, weighted, p.factors[1], in.whitened.Resize(p.cross.Rows, p.cross.Cols).Data)
+		return p, err
+	}
 	// Each pass turns one side and transposes, so two leave the rows with x.
-	for i := 0; i < len(s.sides) && err == nil && s.Method != "singular"; i++ {
-		if side := s.sides[i]; s.Penalty != nil {
-			p.cross = linalg.Of(p.cross).ScaleRows(side.roots).T().MatrixIn(in.turned[i].Resize(p.cross.Cols, p.cross.Rows).Data)
-			err = p.factors[i].ForwardRows(ctx, p.cross)
-		} else {
-			p.cross, err = linalg.Product(ctx, linalg.Of(p.cross).T(), linalg.Of(p.axes[i].Functions).ScaleCols(side.Weights).T())
-		}
+	for i := 0; i < len(s.sides) && err == nil; i++ {
+		p.cross, err = linalg.Product(ctx, linalg.Of(p.cross).T(), linalg.Of(p.axes[i].Functions).ScaleCols(s.sides[i].Weights).T())
 	}
 	return p, err
 }

@@ -78,6 +78,15 @@ func (c Cholesky) ForwardRows(ctx context.Context, b array.Matrix) error {
 	return c.substitute(ctx, Of(b), Cholesky.forwardColumns)
 }
 
+// Whiten returns L⁻¹ b M'⁻¹, where M is the factor of right, in the given memory if that is large enough.
+func (c Cholesky) Whiten(ctx context.Context, b View, right Cholesky, memory []float64) (array.Matrix, error) {
+	m := b.MatrixIn(memory)
+	if err := c.substitute(ctx, Of(m).T(), Cholesky.forwardColumns); err != nil {
+		return m, err
+	}
+	return m, right.ForwardRows(ctx, m)
+}
+
 // BackwardRows applies [Cholesky.Backward] to each row of b.
 func (c Cholesky) BackwardRows(ctx context.Context, b array.Matrix) error {
 	return c.substitute(ctx, Of(b), Cholesky.backwardColumns)
@@ -111,11 +120,8 @@ func Diagonalise(ctx context.Context, a, b array.Matrix, weight float64) (Eigen,
 	if err != nil {
 		return Eigen{}, err
 	}
-	for range 2 { // L⁻¹ a L'⁻¹, one side at a time
-		a = a.Transpose()
-		if err := c.ForwardRows(ctx, a); err != nil {
-			return Eigen{}, err
-		}
+	if a, err = c.Whiten(ctx, Of(a), c, nil); err != nil {
+		return Eigen{}, err
 	}
 	e, err := EigenSym(ctx, a)
 	if err != nil {

@@ -93,13 +93,20 @@ func (p *product) run(ctx context.Context) error {
 // spares holds memory that all the tasks of one product share.
 var spares = sync.Pool{New: func() any { return new([]float64) }}
 
+// releaseSpare gives memory back, unless it is too much to leave lying about.
+func releaseSpare(memory *[]float64) {
+	if cap(*memory) <= 3<<19 {
+		spares.Put(memory)
+	}
+}
+
 // sharePanels computes a large symmetric product. Each column of the factor serves many blocks of
 // c, so a panel of its rows is packed once for all of them.
 func (p product) sharePanels(ctx context.Context, depth int) error {
 	cols, width := p.c.cols, evenSide(p.c.cols)
 	strips, stride := make([]View, roundUp(cols, width)/width), width|widestVector
 	memory := spares.Get().(*[]float64)
-	defer spares.Put(memory)
+	defer releaseSpare(memory)
 	size := min(depth, sharedDepth) * stride
 	resize(memory, len(strips)*size)
 	for lo := 0; lo < depth; lo, p.beta = lo+sharedDepth, 1 {
@@ -162,7 +169,7 @@ func splits(entries, work int) int {
 func (p product) splitSums(ctx context.Context, depth, parts int) error {
 	rows, cols := p.c.Dims()
 	memory := spares.Get().(*[]float64)
-	defer spares.Put(memory)
+	defer releaseSpare(memory)
 	stride := roundUp(cols, widestVector)
 	sums := strided(resize(memory, (parts-1)*rows*stride), (parts-1)*rows, cols, stride)
 	err := parallel.For(ctx, parts, func(t int) error {

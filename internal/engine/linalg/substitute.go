@@ -10,13 +10,13 @@ import (
 const panelRows = 48
 
 // substitute solves each row of the plain view b in place, with as much of L as b has columns. A
-// panel of rows is transposed first, so that every step works on whole vectors.
+// panel of rows is first copied to columns, so that every step works on whole vectors.
 func (c Cholesky) substitute(ctx context.Context, b View, solve func(Cholesky, View)) error {
-	n := b.cols
+	count, n := b.Dims()
 	if n == 0 {
 		return nil
 	}
-	return parallel.Chunks(ctx, b.rows, panelRows*(1+taskWork/4/(panelRows*n*n)), func(lo, hi int) error {
+	return parallel.Chunks(ctx, count, panelRows*(1+taskWork/4/(panelRows*n*n)), func(lo, hi int) error {
 		memory := packings.Get().(*packing)
 		defer packings.Put(memory)
 		for ; lo < hi; lo += panelRows {
@@ -24,7 +24,8 @@ func (c Cholesky) substitute(ctx context.Context, b View, solve func(Cholesky, V
 			x := rows.T()
 			x = x.packed(&memory.b)
 			solve(c, x)
-			transpose(rows.data, rows.stride, x.data, x.stride, x.rows, x.cols)
+			x.transposed = !b.transposed
+			x.copyTo(rows.data, rows.stride)
 		}
 		return nil
 	})

@@ -45,7 +45,9 @@ func orthonormalize(rows array.Matrix, x []float64) bool {
 	length := math.Sqrt(Dot(x, x))
 	for range 3 {
 		for i := range rows.Rows {
-			Axpy(-Dot(rows.Row(i), x), rows.Row(i), x)
+			if along := Dot(rows.Row(i), x); math.Abs(along) > epsilon*length {
+				Axpy(-along, rows.Row(i), x)
+			}
 		}
 		before := length
 		if length = math.Sqrt(Dot(x, x)); length > before/2 && length > 1e-140 {
