@@ -177,14 +177,22 @@ func (g *glm) gradient(stiffness []float64) []float64 {
 // same pass over the design it finds the slope where the step ends.
 func (g *glm) look(step []float64) (change []float64, length float64) {
 	change, g.slope = g.work, make([]float64, len(step))
-	train := g.train
-	for i := range change {
-		row := g.design.Row(i)[:len(step)]
-		if change[i] = linalg.Dot(step, row); len(train) > 0 && train[0] == i {
-			residual, _ := g.score(g.y[i], g.eta[i]+change[i])
-			linalg.Axpy(residual, row, g.slope)
-			length, train = max(length, math.Abs(change[i])), train[1:]
+	// A few rows go through each stage together, so that one exponential need not wait for the last.
+	var residuals [16]float64
+	for lo, train := 0, g.train; lo < len(change); lo += len(residuals) {
+		hi, count := min(lo+len(residuals), len(change)), 0
+		for i := lo; i < hi; i++ {
+			change[i] = linalg.Dot(step, g.design.Row(i))
 		}
+		for ; count < len(train) && train[count] < hi; count++ {
+			i := train[count]
+			residuals[count], _ = g.score(g.y[i], g.eta[i]+change[i])
+			length = max(length, math.Abs(change[i]))
+		}
+		for at, i := range train[:count] {
+			linalg.Axpy(residuals[at], g.design.Row(i)[:len(step)], g.slope)
+		}
+		train = train[count:]
 	}
 	return change, length
 }
