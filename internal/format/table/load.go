@@ -31,8 +31,8 @@ func (r *reader) rowName(i int) string {
 // rejects as not being what is wanted.
 func (r *reader) eachCell(col *column, wanted string, read func(row int, text []byte) bool) error {
 	return r.sheet.Each(r.ctx, r.sheet.Split(r.body), func(c *sheet.Cursor) error {
-		for c.NextRow() {
-			if text := c.CellAt(col.at); !read(c.Index-r.body.Lo, text) {
+		for text := range c.Column(col.at) {
+			if !read(c.Index-r.body.Lo, text) {
 				return fault.At("#", "row %d, column %s holds %s, which is not %s: correct it or remove the row, since only values may be missing",
 					c.Number, fault.Quote(col.name), fault.Quote(string(text)), wanted)
 			}

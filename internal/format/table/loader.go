@@ -57,12 +57,11 @@ func (r *reader) newLoader(wanted []*column) (*loader, error) {
 func (l *loader) load(parts []sheet.Span, values array.Matrix) error {
 	err := l.sheet.Each(l.ctx, parts, func(c *sheet.Cursor) error {
 		rows := c.Left()
-		for c.NextRow() {
-			if err := l.loadRow(c, values.Row(c.Index-parts[0].Lo)); err != nil {
-				return err
-			}
+		part := values.Slice(rows.Lo-parts[0].Lo, rows.Hi-parts[0].Lo)
+		if err := l.loadPart(c, part); err != nil {
+			return err
 		}
-		suspect := blank(values.Slice(rows.Lo-parts[0].Lo, rows.Hi-parts[0].Lo).Data, l.codes)
+		suspect := blank(part.Data, l.codes)
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.suspect = min(l.suspect, suspect)
@@ -74,7 +73,34 @@ func (l *loader) load(parts []sheet.Span, values array.Matrix) error {
 	return err
 }
 
-func (l *loader) loadRow(c *sheet.Cursor, values []float64) error {
+func (l *loader) loadPart(c *sheet.Cursor, values array.Matrix) (err error) {
+	first := c.Left().Lo
+	if len(l.wanted) == 1 && len(l.columns) == len(l.targets) && c.Width() == len(l.targets) { // no row is short, or has a cell outside
+		for text := range c.Column(l.wanted[0].at) {
+			if values.Data[c.Index-first], err = l.value(c.Number, 0, text); err != nil {
+				break
+			}
+		}
+		return err
+	}
+	for err == nil && c.NextRow() {
+		err = l.loadRow(c, values.Row(c.Index-first))
+	}
+	return err
+}
+
+// value reads a cell of a wanted column, in the row of the given number.
+func (l *loader) value(number, target int, text []byte) (float64, error) {
+	if v, ok := l.notation.number(text); ok {
+		return v, nil
+	}
+	if !l.isMissing(text) {
+		return 0, l.refuse(number, l.wanted[target], text)
+	}
+	return math.NaN(), nil
+}
+
+func (l *loader) loadRow(c *sheet.Cursor, values []float64) (err error) {
 	at := 0
 	for ; c.More(); at++ {
 		target := outside
@@ -95,11 +121,8 @@ func (l *loader) loadRow(c *sheet.Cursor, values []float64) error {
 				return errUnsure // the survey would have made a column of it
 			}
 		default:
-			text, ok := c.Cell(), false
-			if values[target], ok = l.notation.number(text); !ok {
-				if values[target] = math.NaN(); !l.isMissing(text) {
-					return l.refuse(c.Number, l.wanted[target], text)
-				}
+			if values[target], err = l.value(c.Number, target, c.Cell()); err != nil {
+				return err
 			}
 		}
 	}

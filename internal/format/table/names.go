@@ -61,12 +61,21 @@ func (r *reader) loadTexts(columns []*column) (names, error) {
 	known := dictionary{codes: map[string]int32{}}
 	err := r.sheet.Each(r.ctx, r.sheet.Split(r.body), func(c *sheet.Cursor) error {
 		var last []byte
-		cells, local, code := make([][]byte, len(columns)), map[string]int32{}, int32(-1)
-		for c.NextRow() {
-			if text := joinCells(c, columns, cells); code < 0 || !bytes.Equal(text, last) {
+		local, code := map[string]int32{}, int32(-1)
+		add := func(text []byte) {
+			if code < 0 || !bytes.Equal(text, last) {
 				code, last = known.code(text, local), append(last[:0], text...)
 			}
 			codes[c.Index-r.body.Lo] = code
+		}
+		if len(columns) == 1 {
+			for text := range c.Column(columns[0].at) {
+				add(unguarded(text))
+			}
+			return nil
+		}
+		for cells := make([][]byte, len(columns)); c.NextRow(); {
+			add(joinCells(c, columns, cells))
 		}
 		return nil
 	})
@@ -78,9 +87,6 @@ func (r *reader) loadTexts(columns []*column) (names, error) {
 
 // joinCells joins the cells of the columns, which may be in any order. Cells is room to work in.
 func joinCells(c *sheet.Cursor, columns []*column, cells [][]byte) []byte {
-	if len(columns) == 1 {
-		return unguarded(c.CellAt(columns[0].at))
-	}
 	for at, found := 0, 0; found < len(columns); at++ {
 		next := c.Cell()
 		if k := slices.IndexFunc(columns, func(col *column) bool { return col.at == at }); k >= 0 {

@@ -85,7 +85,12 @@ func (c *Cursor) Cell() []byte {
 func (c *Cursor) bareCell() []byte {
 	end := c.cellEnd()
 	text := c.text[c.at:end]
-	if c.leave(end); len(text) > 0 && isVisible(text[0]) && isVisible(text[len(text)-1]) {
+	c.leave(end)
+	return trimmed(text)
+}
+
+func trimmed(text []byte) []byte {
+	if len(text) > 0 && isVisible(text[0]) && isVisible(text[len(text)-1]) {
 		return text
 	}
 	return bytes.TrimSpace(text)

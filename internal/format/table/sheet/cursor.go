@@ -13,24 +13,36 @@ type Cursor struct {
 	Index  int // of the present row, among those that are not empty
 	Number int // of the present row, as an editor or a spreadsheet counts it
 
+	quirks
 	text      []byte
 	at        int
 	end       int // the index at which rows end
 	separator byte
 	more      bool   // the present row has another cell
-	quotes    bool   // the text has any
-	loneCR    bool   // some line may end without a line feed
 	stray     int    // the number of the first row whose quotes span lines and close in mid-cell
 	unclosed  bool   // the text ended inside quotes
 	unquoted  []byte // room for a cell without its quotes
 	shortcut  number.Shortcut
+
+	first int      // the index of the text's first row
+	lines int      // how many rows it has, if each is a short line with no quotes, and otherwise 0
+	room  *places  // lent, once the ends are listed
+	ends  []uint32 // of all its cells
+	width int
 }
 
 func newCursor(text []byte, separator Separator) *Cursor {
-	return &Cursor{
-		Index: -1, end: math.MaxInt, text: text, separator: byte(separator),
-		quotes: bytes.IndexByte(text, '"') >= 0, loneCR: hasLoneCR(text),
-	}
+	return cursorOver(text, separator, quirks{quotes: bytes.IndexByte(text, '"') >= 0, loneCR: hasLoneCR(text)})
+}
+
+func cursorOver(text []byte, separator Separator, q quirks) *Cursor {
+	return &Cursor{Index: -1, end: math.MaxInt, text: text, separator: byte(separator), quirks: q}
+}
+
+// quirks are what makes a text slower to walk through.
+type quirks struct {
+	quotes bool
+	loneCR bool // some line may end without a line feed
 }
 
 func hasLoneCR(text []byte) bool {

@@ -89,7 +89,8 @@ func (f *filler) cut(text []byte) ([]byte, error) {
 		return nil, err
 	}
 	c := newCursor(text, f.sheet.Separator)
-	size, rows, numbered := len(text), 0, 0
+	c.skipFilledLines()
+	size, rows, numbered := len(text), c.Number, 0
 	for c.NextRow() {
 		start := c.at
 		if c.finishRow(); c.stray > 0 || c.unclosed && f.ended {
@@ -102,7 +103,11 @@ func (f *filler) cut(text []byte) ([]byte, error) {
 		rows++
 	}
 	if rows > 0 {
-		f.sheet.blocks = append(f.sheet.blocks, block{offset: f.offset, size: size, first: f.sheet.rows, before: f.before})
+		b := block{offset: f.offset, size: size, first: f.sheet.rows, before: f.before, quirks: c.quirks}
+		if c.quirks == (quirks{}) && rows == c.Number && text[size-1] == '\n' && size <= min(shortRow*rows, mostIndexed) && f.sheet.Separator != Space {
+			b.lines = rows
+		}
+		f.sheet.blocks = append(f.sheet.blocks, b)
 	}
 	f.sheet.rows += rows
 	f.offset, f.before = f.offset+int64(size), f.before+c.Number+numbered

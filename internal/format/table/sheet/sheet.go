@@ -49,6 +49,8 @@ type block struct {
 	size   int
 	first  int // the index of its first row
 	before int // how many rows come before it, empty ones too
+	lines  int // as in a cursor
+	quirks
 }
 
 // Close removes the temporary file.
@@ -92,9 +94,13 @@ func (s *Sheet) visit(part Span, read func(*Cursor) error) error {
 	if err != nil {
 		return err
 	}
-	defer release()
-	c := newCursor(text, s.Separator)
-	c.Index, c.Number, c.end = b.first-1, b.before, part.Hi
+	c := cursorOver(text, s.Separator, b.quirks)
+	defer func() {
+		if release(); c.room != nil {
+			sparePlaces.Put(c.room)
+		}
+	}()
+	c.Index, c.Number, c.end, c.first, c.lines = b.first-1, b.before, part.Hi, b.first, b.lines
 	for c.Index+1 < part.Lo && c.NextRow() {
 		continue
 	}
