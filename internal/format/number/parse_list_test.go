@@ -69,7 +69,7 @@ func TestShortcutReadsEveryShape(t *testing.T) {
 
 func TestShortcutStaysWithinItsText(t *testing.T) {
 	text, values := []byte(strings.Repeat("1,", 200)), make([]float64, 200)
-	for size := range len(text) {
+	for size := range text {
 		if count, n := new(Shortcut).Parse(values, text[:size], ',', '.'); n != 2*count || n > max(0, size-16) {
 			t.Fatalf("read %d numbers in %d bytes of %d", count, n, size)
 		}

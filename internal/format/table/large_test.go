@@ -2,10 +2,13 @@ package table_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // large returns a table of over two megabytes, with one odd row where no sample of it looks.
@@ -65,5 +68,23 @@ func TestReadingsInAnyOrderGiveTheSameCurves(t *testing.T) {
 	got := mustRead(t, strings.Join(append([]string{lines[0], lines[1], lines[1+14400], lines[1+28800]}, rest...), "\n"), "cut=day").Dataset
 	if !slices.Equal(got.IDs, want.IDs) || !slices.Equal(got.Values.Data, want.Values.Data) || got.Rows() != 900 {
 		t.Errorf("%d curves that differ from the %d of the sorted file", got.Rows(), want.Rows())
+	}
+}
+
+func TestLongRowsReadAlikeInEveryDialect(t *testing.T) {
+	cells := []string{"-12.3456", "7", "0.25", "NA", "1e-3", "-0.5", "100000.125", "0.30000000000000004", "3", "007", "+2.5"}
+	values := []float64{-12.3456, 7, 0.25, math.NaN(), 1e-3, -0.5, 100000.125, 0.30000000000000004, 3, 7, 2.5}
+	text, want := string(wideText(0, 100)), []float64{}
+	for i := range 30 {
+		text += fmt.Sprintf("\ncurve%d", i)
+		for j := range 100 {
+			k := (i + j/(1+i%7)) % len(cells)
+			text, want = text+","+cells[k], append(want, values[k])
+		}
+	}
+	for _, changes := range [][]string{{}, {",", ", "}, {",", "\t", "\n", "\r\n"}, {",", " ", "\n", " \n"}, {",", "   "}, {",", ";", ".", ","}} {
+		if got := mustRead(t, strings.NewReplacer(changes...).Replace(text), "").Dataset; !floats.Same(got.Values.Data, want) {
+			t.Errorf("with the changes %q, the values are %v", changes, got.Values.Data)
+		}
 	}
 }

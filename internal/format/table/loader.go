@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -148,6 +149,21 @@ func (l *loader) refuse(number int, col *column, text []byte) error {
 	if _, ok := cell.Number(text, l.notation.mark.Other()); ok {
 		return option.Choose("decimal", fmt.Sprintf("%s, but the decimal mark is a %s; write every number with one mark", found, l.settled["decimal"]))
 	}
-	return option.Ask("missing", found+", which is not a number; correct it, or if it stands for a missing value",
-		strings.Join(append(slices.Clone(l.opts.Missing), string(text)), ","))
+	if size, ok := accountingNegative(string(text)); ok {
+		return option.Refuse("missing", "%s, which may be a negative number: write it as -%s, or list it in missing if it stands for no value", found, size)
+	}
+	cause := found + ", which is not a number; correct it, or if it stands for a missing value"
+	if at := bytes.IndexAny(text, "#&+%;"); at >= 0 {
+		cause += fmt.Sprintf(" (in a URL, %c is written %%%[1]X)", text[at])
+	}
+	return option.Ask("missing", cause, strings.Join(append(slices.Clone(l.opts.Missing), string(text)), ","))
+}
+
+// accountingNegative returns the 12.5 of (12.5) or 12.5-.
+func accountingNegative(text string) (size string, ok bool) {
+	if size, ok = strings.CutSuffix(text, "-"); !ok && strings.HasPrefix(text, "(") {
+		size, ok = strings.CutSuffix(text[1:], ")")
+	}
+	const longest = 40 // that a message repeats
+	return size, ok && len(size) < longest && cell.IsNumber([]byte(size)) && size[0]-'0' < 10
 }

@@ -50,10 +50,13 @@ func (r *reader) loadNames(role string, columns []*column) (names, error) {
 func (r *reader) loadIDs(columns []*column) (names, error) {
 	ids, err := r.loadNames("id", columns)
 	if empty := slices.Index(ids.list, ""); empty >= 0 {
-		return names{}, option.Refuse("id", "%s has nothing in column %s: give every row its id",
-			r.rowName(slices.Index(ids.codes, int32(empty))), fault.Quote(columns[0].name))
+		return names{}, r.noID(slices.Index(ids.codes, int32(empty)), columns[0])
 	}
 	return ids, err
+}
+
+func (r *reader) noID(row int, col *column) error {
+	return option.Refuse("id", "%s has nothing in column %s: give every row its id", r.rowName(row), fault.Quote(col.name))
 }
 
 func (r *reader) loadTexts(columns []*column) (names, error) {

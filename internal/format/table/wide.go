@@ -130,7 +130,9 @@ func (r *reader) wideIDs(columns []*column) (rows wideRows, err error) {
 	}
 	seen := make(map[string]int, len(rows.IDs))
 	for i, id := range rows.IDs {
-		if first, repeated := seen[id]; repeated {
+		if first, repeated := seen[id]; repeated && id == "" {
+			return rows, r.noID(first, columns[0])
+		} else if repeated {
 			return rows, option.Refuse("id", "%s repeats the id %s of %s: give each row its own, or name more columns, as in id=%s,visit",
 				r.rowName(i), fault.Quote(id), r.rowName(first), strings.Join(namesOf(columns), ","))
 		}

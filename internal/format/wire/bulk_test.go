@@ -127,7 +127,8 @@ func TestWriteStops(t *testing.T) {
 
 func bodies(b *testing.B, run func(b *testing.B, node tree.Object, text []byte)) {
 	for name, d := range map[string]*dataset.Dataset{
-		"small": randomSeries(50, 48, 17), "4 decimals": randomSeries(3650, 480, 4), "17 digits": randomSeries(3650, 480, 17),
+		"small, 4 decimals": randomSeries(50, 48, 4), "small, 17 digits": randomSeries(50, 48, 17),
+		"4 decimals": randomSeries(3650, 480, 4), "17 digits": randomSeries(3650, 480, 17),
 	} {
 		text := written(b, d.Wire())
 		b.Run(name, func(b *testing.B) {
