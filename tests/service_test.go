@@ -34,7 +34,7 @@ func TestTheViewerNeedsNoInternet(t *testing.T) {
 		t.Fatal("the page loads nothing")
 	}
 	for _, link := range links {
-		if !strings.HasPrefix(link[1], "/docs/") {
+		if !strings.HasPrefix(link[1], "/docs/") && !strings.HasPrefix(link[1], "/dashboard/") {
 			t.Fatalf("the page loads %s", link[1])
 		}
 		s.get(link[1]).is(http.StatusOK)

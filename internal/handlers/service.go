@@ -7,8 +7,6 @@ import (
 
 	"github.com/go-chi/chi/v5"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
-	"github.com/swaggest/swgui"
-	"github.com/swaggest/swgui/v5emb"
 
 	"github.com/loeve-fda/loeve/internal/dashboard"
 	"github.com/loeve-fda/loeve/internal/fault"
@@ -54,8 +52,7 @@ func getSpec() handler {
 }
 
 func mountPages(router chi.Router) {
-	viewer := v5emb.NewWithConfig(swgui.Config{SettingsUI: map[string]string{"validatorUrl": "null", "defaultModelsExpandDepth": "0"}})
-	docs := viewer("Loeve API", "/openapi.yaml", "/docs/")
+	docs := dashboard.Reference()
 	for _, path := range []string{"/", "/dashboard/*"} {
 		router.Method(http.MethodGet, path, dashboard.Handler())
 	}
