@@ -41,12 +41,8 @@ func Fit(ctx context.Context, x array.Matrix, weights []float64, opt Options) (*
 	if x.Rows < 2 {
 		return nil, ErrNoVariation
 	}
-	mean, err := linalg.ColumnMeans(ctx, x)
-	if err != nil {
-		return nil, err
-	}
 	roots := linalg.Sqrt(weights)
-	e, total, err := linalg.PrincipalAxes(ctx, linalg.Of(x).Centered(mean).ScaleCols(roots), opt.keep(x.Rows))
+	e, mean, total, err := linalg.CenteredAxes(ctx, x, roots, opt.keep(x.Rows))
 	if err != nil {
 		return nil, err
 	}

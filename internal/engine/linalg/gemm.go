@@ -67,7 +67,8 @@ func mirror(c *View) {
 type product struct {
 	alpha, beta float64
 	a, b, c     View
-	symmetric   bool // a is b', and only the upper triangle of c is wanted
+	symmetric   bool      // a is b', and only the upper triangle of c is wanted
+	tally       []float64 // unless nil, long sums add to it the sum of each column of b, and then of its squares
 }
 
 func (p *product) run(ctx context.Context) error {
@@ -82,12 +83,19 @@ func (p *product) run(ctx context.Context) error {
 		return nil
 	case rows <= blockSide && cols <= blockSide && work < 2*taskWork:
 		return p.runBlock(ctx)
-	case (rows*cols <= blockSide*blockSide || p.symmetric && cols <= 2*blockSide) && depth > 2*max(rows, cols) && work >= 2*taskWork:
+	case p.longSums(depth):
 		return p.splitSums(ctx, depth, splits(rows*cols, work))
 	case p.symmetric && cols > 2*blockSide && depth > 0:
 		return p.sharePanels(ctx, depth)
 	}
 	return p.splitBlocks(ctx, work)
+}
+
+// longSums reports whether c is small, and its sums long enough to share between cores.
+func (p *product) longSums(depth int) bool {
+	rows, cols := p.c.Dims()
+	small := rows*cols <= blockSide*blockSide || p.symmetric && cols <= 2*blockSide
+	return small && depth > 2*max(rows, cols) && rows*cols*depth >= 2*taskWork
 }
 
 // spares holds memory that all the tasks of one product share.
@@ -172,13 +180,18 @@ func (p product) splitSums(ctx context.Context, depth, parts int) error {
 	defer releaseSpare(memory)
 	stride := roundUp(cols, widestVector)
 	sums := strided(resize(memory, (parts-1)*rows*stride), (parts-1)*rows, cols, stride)
+	tallies := array.New(parts, len(p.tally))
 	err := parallel.For(ctx, parts, func(t int) error {
 		part, lo, hi := p, t*depth/parts, (t+1)*depth/parts
 		if part.a, part.b = p.a.Cols(lo, hi), p.b.Rows(lo, hi); t > 0 {
 			part.beta, part.c = 0, sums.Rows((t-1)*rows, t*rows)
 		}
+		if p.tally != nil {
+			part.tally = tallies.Row(t)
+		}
 		return part.runBlock(ctx)
 	})
+	copy(p.tally, TMulVec(tallies, array.Ones(parts)))
 	for i := 0; i < sums.rows && err == nil; i++ {
 		from := 0
 		if p.symmetric {
@@ -232,6 +245,7 @@ func (p *product) runBlock(ctx context.Context) error {
 		if !b.plain() || b.transposed || cols%lanes() != 0 || b.rows*b.stride > blockValues*9/8 {
 			b = b.packed(&memory.b)
 		}
+		p.addToTally(&b)
 		t := tile{bStride: b.stride, cStride: p.c.stride, depth: hi - lo, alpha: p.alpha, add: lo > 0 || p.beta != 0}
 		if p.symmetric {
 			a, next := b.T(), p.b.block(hi, min(hi+step, depth), 0, cols)

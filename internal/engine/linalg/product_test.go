@@ -89,7 +89,7 @@ func byDefinition(alpha float64, a, b View, beta float64, c array.Matrix) []floa
 
 func TestProductsMatchTheirDefinition(t *testing.T) {
 	onEveryKernel(t, func(t *testing.T, random *rand.Rand) {
-		shapes := [][3]int{{250, 30, 260}, {60, 2500, 60}, {500, 400, 3}, {3, 40, 500}, {250, 2000, 9}, {7, 2100, 9}}
+		shapes := [][3]int{{250, 30, 260}, {60, 2500, 60}, {500, 400, 3}, {3, 40, 500}, {250, 2000, 9}, {7, 2100, 9}, {2, 700, 300}, {2, 800, 490}}
 		if instructions == portable { // blocking is the same for all kernels, and this one is slow under -race
 			shapes = shapes[:1]
 		}
@@ -118,6 +118,33 @@ func TestProductsMatchTheirDefinition(t *testing.T) {
 			expectNear(t, "its transpose", gram.Transpose().Data, gram.Data, 0)
 		}
 	})
+}
+
+// The longer samples take their mean in the same pass as the product. They drift, far from zero.
+func TestCenteredProductsMatchTwoPasses(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, n := range []int{30, 9001} {
+		x, weights := noise(random, n, 50), spectrumOf("flat", 50)
+		for i := range n {
+			floats.AddConst(1e3+float64(i)/100, x.Row(i))
+			x.Set(i, 7, 0.1)
+		}
+		wantMean := must(ColumnMeans(t.Context(), x))
+		z := Of(x).Centered(wantMean).ScaleCols(weights)
+		gram := must(GramOf(t.Context(), z))
+		tolerance := 1e-13 * Trace(gram)
+
+		c, mean, squares, err := CenteredProduct(t.Context(), z.Cols(0, 20).T(), x, weights)
+		expectNear(t, "product", must(c, err).Data, gram.Slice(0, 20).Data, tolerance)
+		expectNear(t, "its mean", mean, wantMean, 1e-11)
+		expectNear(t, "squares", []float64{squares}, []float64{Trace(gram)}, tolerance)
+
+		e, mean, trace, err := CenteredAxes(t.Context(), x, weights, Keep{Most: 3})
+		expectEigenpairs(t, "axes", gram, must(e, err), must(EigenValues(t.Context(), gram))[:3], tolerance)
+		expectNear(t, "their mean", mean, wantMean, 1e-11)
+		expectNear(t, "a constant's mean", mean[7:8], []float64{0.1}, 0)
+		expectNear(t, "trace", []float64{trace}, []float64{Trace(gram)}, tolerance)
+	}
 }
 
 func TestVectorKernelsStopAtTheEnd(t *testing.T) {

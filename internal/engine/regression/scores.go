@@ -121,16 +121,24 @@ func (f *fitter) smoothAxes(ctx context.Context) (axes crossfit.Axes, s crossfit
 // leastSquares sets each loading to cov(score, y) / (variance + penalty size). It returns the
 // loadings' covariance if y is scalar and there is no penalty.
 func (f *fitter) leastSquares(ctx context.Context, axes crossfit.Axes, scores features, penalty float64) (covariance array.Matrix, err error) {
-	m := &f.model
-	if m.Centre, err = linalg.ColumnMeans(ctx, f.y); err != nil {
-		return covariance, err
-	}
-	gains := axes.Gains(penalty)
+	gains, roots := axes.Gains(penalty), linalg.Sqrt(f.yWeights)
 	floats.Scale(1/float64(f.x.Rows-1), gains)
-	if m.Loadings, err = linalg.Product(ctx, linalg.Of(scores.Matrix).ScaleCols(gains).T(), linalg.Of(f.y).Centered(m.Centre)); err != nil {
+	loadings, centre, total, err := linalg.CenteredProduct(ctx, linalg.Of(scores.Matrix).ScaleCols(gains).T(), f.y, roots)
+	if err != nil {
 		return covariance, err
 	}
-	if err = f.lossOnScores(ctx, axes, scores, penalty); err != nil || f.p.Model != scalarOnFunction || f.p.Method != "fpca" {
+	// The scores are uncorrelated, so each takes its own term from the total.
+	loss := total
+	for k, variance := range axes.Variances {
+		loss -= float64(f.x.Rows-1) * (variance + 2*penalty*axes.Sizes[k]) * linalg.Dot(loadings.Row(k), loadings.Row(k))
+		floats.Div(loadings.Row(k), roots)
+	}
+	f.model.Centre, f.model.Loadings, f.out.Loss, f.out.RSquared = centre, loadings, loss, 1-loss/total
+	// That loses digits if the fit is close, or a variance so small that rounding correlates its scores.
+	if !(loss*floats.Min(axes.Variances) > 1e-4*total*axes.Variances[0]) {
+		_, err = f.leastSquaresLoss(ctx, scores)
+	}
+	if err != nil || f.p.Model != scalarOnFunction || f.p.Method != "fpca" {
 		return covariance, err
 	}
 	covariance = array.New(len(gains), len(gains))
@@ -138,27 +146,6 @@ func (f *fitter) leastSquares(ctx context.Context, axes crossfit.Axes, scores fe
 		covariance.Set(k, k, gain*f.residualVariance(f.out.Loss, len(gains)))
 	}
 	return covariance, nil
-}
-
-// lossOnScores sets the loss. The scores are uncorrelated, so each takes its own term from the total,
-// and only a fit so close that this would cancel digits needs its residuals.
-func (f *fitter) lossOnScores(ctx context.Context, axes crossfit.Axes, scores features, penalty float64) error {
-	roots := linalg.Sqrt(f.yWeights)
-	total, err := linalg.SumSquares(ctx, linalg.Of(f.y).Centered(f.model.Centre).ScaleCols(roots))
-	if err != nil {
-		return err
-	}
-	loss, loading := total, make([]float64, len(roots))
-	for k, variance := range axes.Variances {
-		floats.MulTo(loading, f.model.Loadings.Row(k), roots)
-		loss -= float64(f.x.Rows-1) * (variance + 2*penalty*axes.Sizes[k]) * linalg.Dot(loading, loading)
-	}
-	f.out.Loss, f.out.RSquared = loss, 1-loss/total
-	// Rounding correlates the scores of an axis whose variance is tiny beside the first.
-	if last := len(axes.Variances) - 1; !(loss*axes.Variances[last] > 1e-4*total*axes.Variances[0]) {
-		_, err = f.leastSquaresLoss(ctx, scores)
-	}
-	return err
 }
 
 // describeSlopes turns the loadings of the axes into a kernel or a coefficient, and their
