@@ -32,7 +32,7 @@ var Autocovariance = engine.Define(engine.Definition[AutocovarianceParams, *Auto
 	Memory: func(in engine.Shapes, params AutocovarianceParams) float64 {
 		n, p, q := pairSizes(in)
 		side := max(p, q)
-		return 8 * (lagcov.WorkingNumbers(n, side, side) + 2*math.Pow(min(n, side), 2) + float64(len(params.KernelLags)+5)*p*q)
+		return 8 * (lagcov.WorkingNumbers(n, side, side) + 2*math.Pow(min(n, side), 2) + float64(2*len(params.KernelLags)+4)*p*q)
 	},
 	Run: autocovariance,
 })
