@@ -45,7 +45,7 @@ func TestBadInputIsRefusedAndLeavesNothing(t *testing.T) {
 	s.post("/v1/datasets?layout=long", good).refuses(422, "#/query/layout")
 	s.post("/v1/datasets?decimel=comma", good).refuses(422, "#/query/decimel", `"decimal"`)
 	s.post("/v1/datasets", strings.Repeat(" ", 65<<10)).refuses(413, "#", "--max-body")
-	s.post("/v1/datasets", zip(strings.Repeat(" ", 10<<20)), "Content-Encoding", "gzip").refuses(413, "#", "unpacked")
+	s.post("/v1/datasets", gzipped(strings.Repeat(" ", 10<<20)), "Content-Encoding", "gzip").refuses(413, "#", "unpacked")
 	s.post("/v1/datasets", good, "Content-Encoding", "gzip").refuses(400, "#/headers/Content-Encoding")
 	s.post("/v1/jobs", `{"analysis":"fpca","params":{"a":`+strings.Repeat("[", 1000)).is(413)
 	s.post("/v1/jobs", job("fcpa", flat, nil)).refuses(422, "#/analysis", `"fpca"`)
@@ -65,7 +65,7 @@ func TestBadInputIsRefusedAndLeavesNothing(t *testing.T) {
 	s.get("/v1/jobs").has("jobs", "[]")
 }
 
-func zip(text string) []byte {
+func gzipped(text string) []byte {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
 	io.WriteString(w, text)
@@ -102,7 +102,7 @@ func TestAWaitOutlastsTheClientTimeout(t *testing.T) {
 
 func TestFilesGoInAndComeBack(t *testing.T) {
 	s := start(t)
-	id := s.post("/v1/datasets?name=trees.csv", zip(wideCSV), "Content-Type", "text/csv", "Content-Encoding", "gzip").
+	id := s.post("/v1/datasets?name=trees.csv", gzipped(wideCSV), "Content-Type", "text/csv", "Content-Encoding", "gzip").
 		is(http.StatusCreated).has("name", "trees.csv").has("read_as.layout", "wide").has("missing", 1).text("id")
 	path := "/v1/datasets/" + id + "/data"
 	table := s.get(path, "Accept", "text/csv").is(http.StatusOK)

@@ -2,6 +2,7 @@
 
 import io
 import time
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -27,16 +28,20 @@ def upload(server: Server, text: bytes, query: str) -> Timing:
     return Timing(seconds, values, peak_bytes=peaks[0], allowed_bytes=int(3 * values.nbytes + 50e6))
 
 
+def by_each_engine(read: Callable[[str], Floats]) -> dict[str, Timing]:
+    return {"pandas": python_peer(lambda: read("c")), "pandas with pyarrow": python_peer(lambda: read("pyarrow"))}
+
+
 @row("csv-wide", "100 MB of CSV, 9,400 curves of 1,440 points to 4 decimals")
 def wide(server: Server) -> Comparison:
     values = np.random.default_rng(0).normal(size=(9400, 1440)).round(4)
     ids = pd.Index([f"curve{i}" for i in range(len(values))], name="id")
     text = pd.DataFrame(values, index=ids).to_csv().encode()
 
-    def read() -> Floats:
-        return np.asarray(pd.read_csv(io.BytesIO(text), index_col="id"))
+    def read(engine: str) -> Floats:
+        return np.asarray(pd.read_csv(io.BytesIO(text), index_col="id", engine=engine))
 
-    return Comparison(upload(server, text, ""), {"pandas": python_peer(read)}, tolerance=1e-15)
+    return Comparison(upload(server, text, ""), by_each_engine(read), tolerance=1e-15)
 
 
 @row("csv-readings", "5 million half-hourly readings of 100 meters, cut into days")
@@ -50,11 +55,11 @@ def readings(server: Server) -> Comparison:
     }
     text = pd.DataFrame(columns).to_csv(index=False).encode()
 
-    def read_and_pivot() -> Floats:
-        frame = pd.read_csv(io.BytesIO(text), dtype={"meter": "category"}, parse_dates=["timestamp"])
+    def read_and_pivot(engine: str) -> Floats:
+        frame = pd.read_csv(io.BytesIO(text), dtype={"meter": "category"}, parse_dates=["timestamp"], engine=engine)
         frame["day"] = frame["timestamp"].dt.normalize()
         frame["clock"] = frame["timestamp"] - frame["day"]
         return np.asarray(frame.pivot(index=["meter", "day"], columns="clock", values="kwh"))
 
     ours = upload(server, text, "cut=day&id=meter")
-    return Comparison(ours, {"pandas": python_peer(read_and_pivot)}, tolerance=1e-15)
+    return Comparison(ours, by_each_engine(read_and_pivot), tolerance=1e-15)

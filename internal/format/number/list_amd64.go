@@ -80,10 +80,11 @@ func newLayout(whole int, leadingZero, negative bool) (l layout) {
 
 // constants are the assembly's operands, each repeated over a vector.
 type constants struct {
-	magnitude, exponent, least, beyond, one, wholeExponent, log10Of2          [4]uint64
-	halfUnit, tenth, ten, e8, perE8, halfPerE8, toInteger                     [4]uint64
-	perE4, e4, perHundred, splitHundreds, perTen, splitTens, lanes, noneAfter [4]uint64
-	powers                                                                    [len(exactPowers)]float64
+	magnitude, exponent, least, beyond, one, wholeExponent, log10Of2 [4]uint64
+	halfUnit, tenth, ten, e8, perE8, halfPerE8, toInteger            [4]uint64
+	perE4, e4, perHundred, splitHundreds, perTen, splitTens          [4]uint64
+	lanes                                                            [8]uint64 // four on and four off, to mask a load
+	powers                                                           [len(exactPowers)]float64
 }
 
 var plainConstants = func() constants {
@@ -95,6 +96,6 @@ var plainConstants = func() constants {
 		wholeExponent: each(1075), log10Of2: each(1262611), halfUnit: float(0x1p-53), tenth: float(0.1), ten: float(10),
 		e8: float(1e8), perE8: float(1e-8), halfPerE8: float(0.5e-8), toInteger: float(0x1p52),
 		perE4: each(109951163), e4: each(1e4), perHundred: each(5243 * per32), splitHundreds: each((100<<16 - 1) * per32),
-		perTen: each(6554 * per16), splitTens: each((10<<8 - 1) * per16), lanes: each(1<<64 - 1), powers: exactPowers,
+		perTen: each(6554 * per16), splitTens: each((10<<8 - 1) * per16), lanes: [8]uint64{1 << 63, 1 << 63, 1 << 63, 1 << 63}, powers: exactPowers,
 	}
 }()

@@ -77,7 +77,7 @@ group:
 	CMOVQLT    R10, R11
 	MOVQ       R11, AX
 	NEGQ       AX
-	VMOVUPD    constants_noneAfter(R8)(AX*8), Y0
+	VMOVUPD    (constants_lanes+32)(R8)(AX*8), Y0
 	VMASKMOVPD (SI)(R12*1), Y0, Y0
 	VANDPD     constants_magnitude(R8), Y0, Y1
 	VCMPPD     $0x1d, constants_least(R8), Y1, Y2  // ≥
