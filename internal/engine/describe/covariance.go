@@ -14,12 +14,24 @@ import (
 type sample struct {
 	array.Matrix
 	Moments
-	presence []uint64 // see markPresent
+	presence   []uint64     // see markPresent
+	covariance array.Matrix // only if there are no gaps
 }
 
-func newSample(ctx context.Context, values array.Matrix) (*sample, error) {
-	moments, err := ColumnMoments(ctx, values)
-	return &sample{Matrix: values, Moments: moments}, err
+// newSample takes the variances from the covariances, if those are wanted and there are no gaps.
+func newSample(ctx context.Context, values array.Matrix, wantsCovariance bool) (s *sample, err error) {
+	s = &sample{Matrix: values}
+	if err := s.setMeans(ctx, values); err != nil {
+		return nil, err
+	}
+	if !wantsCovariance || !s.complete() {
+		return s, s.setVariances(ctx, values)
+	}
+	s.covariance, err = linalg.Covariance(ctx, values, s.Mean)
+	for j := range s.Cols {
+		s.Variance = append(s.Variance, s.covariance.At(j, j))
+	}
+	return s, err
 }
 
 func (s *sample) complete() bool { return slices.Min(s.Count) == s.Rows }
@@ -47,7 +59,7 @@ func covariances(ctx context.Context, x, y *sample) (a association, err error) {
 
 func (a *association) setComplete(ctx context.Context, x, y *sample) (err error) {
 	if x == y {
-		a.covariance, err = linalg.Covariance(ctx, x.Matrix, x.Mean)
+		a.covariance = x.covariance
 	} else {
 		a.covariance, err = linalg.CrossCovariance(ctx, x.Matrix, x.Mean, y.Matrix, y.Mean)
 	}

@@ -60,7 +60,8 @@ func memory(in engine.Shapes, _ struct{}) float64 {
 }
 
 func run(ctx context.Context, in engine.Inputs, _ struct{}) (*Result, error) {
-	x, err := newSample(ctx, in["x"].Values)
+	cells := len(in["x"].Grid) * len(in["x"].Grid)
+	x, err := newSample(ctx, in["x"].Values, engine.Wants(ctx, "covariance", cells) || engine.Wants(ctx, "correlation", cells))
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +86,7 @@ func run(ctx context.Context, in engine.Inputs, _ struct{}) (*Result, error) {
 		return r, nil
 	}
 	engine.Progress(ctx, 0.7)
-	y, err := newSample(ctx, in["y"].Values)
+	y, err := newSample(ctx, in["y"].Values, false)
 	if err != nil {
 		return nil, err
 	}

@@ -26,13 +26,24 @@ func chunkRows(x array.Matrix) int { return max(64, 1<<16/x.Cols) }
 // ColumnMoments returns the moments of the columns of x, in two passes. The first sums distances
 // from each column's first value, so an offset costs no digits and a constant has a variance of 0.
 func ColumnMoments(ctx context.Context, x array.Matrix) (m Moments, err error) {
-	m.Count = slices.Repeat([]int{x.Rows}, x.Cols)
-	add := addSquares
-	if m.Mean, err = linalg.ColumnMeans(ctx, x); err == nil && floats.HasNaN(m.Mean) {
-		add, err = addPresentSquares, m.setMeansOfPresent(ctx, x)
+	if err = m.setMeans(ctx, x); err == nil {
+		err = m.setVariances(ctx, x)
 	}
-	if err != nil {
-		return m, err
+	return m, err
+}
+
+func (m *Moments) setMeans(ctx context.Context, x array.Matrix) (err error) {
+	m.Count = slices.Repeat([]int{x.Rows}, x.Cols)
+	if m.Mean, err = linalg.ColumnMeans(ctx, x); err == nil && floats.HasNaN(m.Mean) {
+		return m.setMeansOfPresent(ctx, x)
+	}
+	return err
+}
+
+func (m *Moments) setVariances(ctx context.Context, x array.Matrix) (err error) {
+	add := addSquares
+	if slices.Min(m.Count) < x.Rows {
+		add = addPresentSquares
 	}
 	m.Variance, err = parallel.Sum(ctx, x.Rows, chunkRows(x), x.Cols, func(lo, hi int, sums []float64) {
 		add(sums, x.Slice(lo, hi), m.Mean)
@@ -40,7 +51,7 @@ func ColumnMoments(ctx context.Context, x array.Matrix) (m Moments, err error) {
 	for j, squares := range m.Variance {
 		m.Variance[j] = squares / float64(max(0, m.Count[j]-1))
 	}
-	return m, err
+	return err
 }
 
 func (m *Moments) setMeansOfPresent(ctx context.Context, x array.Matrix) error {
