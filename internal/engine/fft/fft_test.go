@@ -43,6 +43,23 @@ func TestComplexMatchesDefinition(t *testing.T) {
 	}
 }
 
+func TestPassesMatchPortableGo(t *testing.T) {
+	for radix := 2; radix <= 5; radix++ {
+		for _, stride := range []int{1, 2, 3, 6} {
+			const count = 12
+			roots, from := newRoots(count*radix), pairs(noise(2*count*radix))
+			got, want := pass{&roots, from, make([]complex128, len(from)), radix, stride, count}, pass{&roots, from, make([]complex128, len(from)), radix, stride, count}
+			for _, ends := range [][2]int{{0, 4}, {4, 10}, {11, 12}} {
+				got.run(ends[0], ends[1])
+				want.runGo(ends[0], ends[1])
+			}
+			if !cmplxs.EqualApprox(got.to, want.to, 1e-14) {
+				t.Errorf("radix %d, stride %d: got %v, want %v", radix, stride, got.to, want.to)
+			}
+		}
+	}
+}
+
 func TestRealMatchesDefinition(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 0))
 	for _, n := range lengths {

@@ -84,7 +84,7 @@ type pass struct {
 	radix, stride, count int
 }
 
-func (p *pass) run(lo, hi int) {
+func (p *pass) runGo(lo, hi int) {
 	for start := lo - lo%p.stride; start < hi; start += p.stride {
 		first, end := max(lo, start), min(hi, start+p.stride)
 		in, out, w := p.from[first:], p.to[first+(p.radix-1)*start:], p.at(start)
@@ -103,6 +103,14 @@ func (p *pass) run(lo, hi int) {
 	}
 }
 
+// The sines of parts of a turn.
+const (
+	sineThird     = 0.86602540378443864676
+	sineFifth     = 0.95105651629515357212
+	sineTwoFifths = 0.58778525229247312917
+	cosineSpread  = 0.55901699437494742410 // the cosines of those two are −1/4 ± this
+)
+
 func timesMinusI(z complex128) complex128       { return complex(imag(z), -real(z)) }
 func scaled(c float64, z complex128) complex128 { return complex(c*real(z), c*imag(z)) }
 
@@ -115,11 +123,10 @@ func (p *pass) twos(in, out []complex128, n int, w complex128) {
 }
 
 func (p *pass) threes(in, out []complex128, n int, w complex128) {
-	const sine = 0.86602540378443864676 // of 2π/3
 	m, s, w2 := p.count, p.stride, w*w
 	for q := range n {
 		a, b, c := in[q], in[q+m], in[q+2*m]
-		even, odd := a-scaled(0.5, b+c), timesMinusI(scaled(sine, b-c))
+		even, odd := a-scaled(0.5, b+c), timesMinusI(scaled(sineThird, b-c))
 		out[q], out[q+s], out[q+2*s] = a+(b+c), w*(even+odd), w2*(even-odd)
 	}
 }
@@ -136,18 +143,16 @@ func (p *pass) fours(in, out []complex128, n int, w complex128) {
 }
 
 func (p *pass) fives(in, out []complex128, n int, w complex128) {
-	const sin1, sin2 = 0.95105651629515357212, 0.58778525229247312917 // of 2π/5 and 4π/5
-	const spread = 0.55901699437494742410                             // their cosines are −1/4 ± this
 	m, s, w2 := p.count, p.stride, w*w
 	w3, w4 := w2*w, w2*w2
 	for q := range n {
 		a, b, c, d, e := in[q], in[q+m], in[q+2*m], in[q+3*m], in[q+4*m]
 		sum1, sum2, gap1, gap2 := b+e, c+d, b-e, c-d
 		out[q] = a + (sum1 + sum2)
-		middle, apart := a-scaled(0.25, sum1+sum2), scaled(spread, sum1-sum2)
-		even, odd := middle+apart, timesMinusI(scaled(sin1, gap1)+scaled(sin2, gap2))
+		middle, apart := a-scaled(0.25, sum1+sum2), scaled(cosineSpread, sum1-sum2)
+		even, odd := middle+apart, timesMinusI(scaled(sineFifth, gap1)+scaled(sineTwoFifths, gap2))
 		out[q+s], out[q+4*s] = w*(even+odd), w4*(even-odd)
-		even, odd = middle-apart, timesMinusI(scaled(sin2, gap1)-scaled(sin1, gap2))
+		even, odd = middle-apart, timesMinusI(scaled(sineTwoFifths, gap1)-scaled(sineFifth, gap2))
 		out[q+2*s], out[q+3*s] = w2*(even+odd), w3*(even-odd)
 	}
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/decompose"
 	"github.com/loeve-fda/loeve/internal/engine/fft"
-	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/require"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
 	"github.com/loeve-fda/loeve/internal/fault"
@@ -61,9 +60,11 @@ func newEstimator(ctx context.Context, length int, p Params) *estimator {
 	if p.Spans == nil {
 		e.Spans = []int{2*int(math.Sqrt(float64(length))/2) + 1}
 	}
-	for j := range e.frequencies {
-		e.frequencies[j] = 2 * math.Pi * float64(j+1) / float64(length)
-	}
+	_ = parallel.Ranges(ctx, length/2, chunk, func(lo, hi int) { // the rows check the context
+		for j := lo; j < hi; j++ {
+			e.frequencies[j] = 2 * math.Pi * float64(j+1) / float64(length)
+		}
+	})
 	e.squares = float64(length - 2*len(e.ramp))
 	fourthPowers := e.squares
 	for j := range e.ramp {
@@ -127,24 +128,28 @@ func (e *estimator) estimate(ctx context.Context, x []float64) (*Result, error) 
 	for k := range margin { // the spectrum is even and periodic, and ω₁ stands in for frequency 0
 		padded[margin-1-k], padded[margin+half+k] = power[max(k, 1)-1], power[max(e.length-half-1-k, 1)-1]
 	}
-	smoothed := e.convolve(ctx, spare[len(padded):], padded)
-	return &Result{
-		Frequencies: e.frequencies, Power: power, Smoothed: smoothed, DF: e.df, Spans: e.Spans, Peaks: e.peaks(power),
-		Lower: floats.ScaleTo(left[:half], e.lower, smoothed), Upper: floats.ScaleTo(left[half:2*half], e.upper, smoothed),
-	}, ctx.Err()
+	r := &Result{
+		Frequencies: e.frequencies, Power: power, Smoothed: e.convolve(ctx, spare[len(padded):], padded), DF: e.df, Spans: e.Spans,
+		Peaks: e.peaks(power), Lower: left[:half:half], Upper: left[half : 2*half],
+	}
+	return r, parallel.Ranges(ctx, half, chunk, func(lo, hi int) {
+		floats.ScaleTo(r.Lower[lo:hi], e.lower, r.Smoothed[lo:hi])
+		floats.ScaleTo(r.Upper[lo:hi], e.upper, r.Smoothed[lo:hi])
+	})
 }
 
 // tapered returns x less its trend and under the taper, with room for its Fourier coefficients.
 func (e *estimator) tapered(ctx context.Context, x []float64) ([]float64, error) {
-	norm := math.Sqrt(linalg.Dot(x, x)) // a quick way to find a gap, and to bound every value
-	if math.IsNaN(norm) {
+	trend := stats.FitTrend(x, e.Detrend == "linear")
+	if math.IsNaN(trend.Mean) {
 		return nil, require.Unbroken(x, "the periodogram")
 	}
-	left, trend := make([]float64, len(x), len(x)+2), stats.FitTrend(x, e.Detrend == "linear")
+	left := make([]float64, len(x), len(x)+2)
 	if err := parallel.Ranges(ctx, len(x), chunk, func(lo, hi int) { trend.Remove(left[lo:hi], x[lo:hi], lo) }); err != nil {
 		return nil, err
 	}
-	if stats.Constant(left[:min(len(x), 8)], norm) && stats.Constant(left, stats.MaxAbs(x)) {
+	// If nothing is left, x is its trend, so twice the ends of x bound it. That spares most series a pass.
+	if stats.Constant(left[:min(len(x), 8)], 2*(math.Abs(x[0])+math.Abs(x[len(x)-1]))) && stats.Constant(left, stats.MaxAbs(x)) {
 		return nil, cmp.Or(require.Variation(x, "its spectrum"),
 			fault.Input("x", `is a straight line, so no variation is left once that is taken away: set detrend to "mean" for the line's own spectrum`))
 	}

@@ -97,17 +97,22 @@ func Detrended(values []float64, line bool) []float64 {
 }
 
 // Trend is the mean of evenly spaced values, or their least-squares line.
-type Trend struct{ mean, slope, middle float64 }
+type Trend struct{ Mean, slope, middle float64 }
 
 // FitTrend returns the trend of values with no gaps. Like [Mean], it sums distances from the first.
 func FitTrend(values []float64, line bool) Trend {
 	n, first := float64(len(values)), values[0]
 	middle := (n - 1) / 2
 	sum, moment, time := 0.0, 0.0, -middle
+	for ; len(values) >= 4; values = values[4:] { // so that few additions wait for the last
+		a, b, c, d := values[0]-first, values[1]-first, values[2]-first, values[3]-first
+		four := (a + b) + (c + d)
+		sum, moment, time = sum+four, moment+(time*four+(b+2*c+3*d)), time+4
+	}
 	for _, v := range values {
 		sum, moment, time = sum+(v-first), moment+time*(v-first), time+1
 	}
-	trend := Trend{mean: first + sum/n, middle: middle}
+	trend := Trend{Mean: first + sum/n, middle: middle}
 	if line {
 		trend.slope = moment / (n * (n*n - 1) / 12)
 	}
@@ -116,8 +121,8 @@ func FitTrend(values []float64, line bool) Trend {
 
 // Remove writes to dst what the trend leaves of values, the first of which is at the given position.
 func (t Trend) Remove(dst, values []float64, position int) {
-	dst, time := dst[:len(values)], float64(position)-t.middle
+	dst = dst[:len(values)]
 	for i, v := range values {
-		dst[i], time = v-t.mean-t.slope*time, time+1
+		dst[i] = v - t.Mean - t.slope*(float64(position+i)-t.middle)
 	}
 }
