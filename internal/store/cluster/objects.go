@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -76,8 +77,8 @@ func (s *Store) read(ctx context.Context, key store.Key, o object) io.Reader {
 	for i := range parts {
 		parts[i] = &lazyReader{fetch: func() (part []byte, err error) {
 			err = s.retry(ctx, func(ctx context.Context) (err error) {
-				if part, err = s.blobs.GetBytes(ctx, o.part(i)); errors.Is(err, jetstream.ErrObjectNotFound) || errors.Is(err, jetstream.ErrDigestMismatch) {
-					return s.explainLoss(ctx, key, o, err)
+				if part, err = s.readPart(ctx, o.part(i)); errors.Is(err, jetstream.ErrObjectNotFound) || errors.Is(err, jetstream.ErrMsgNotFound) {
+					return s.explainLoss(ctx, key, o)
 				}
 				return err
 			})
@@ -87,18 +88,33 @@ func (s *Store) read(ctx context.Context, key store.Key, o object) io.Reader {
 	return io.MultiReader(parts...)
 }
 
-// explainLoss tells why a part cannot be read. A wrong digest may only mean that the read was cut
-// short, so it is tried again.
-func (s *Store) explainLoss(ctx context.Context, key store.Key, o object, cause error) error {
+// readPart fetches an object's one message. The client's own Get would set up a consumer for it,
+// which all the NATS servers must agree on.
+func (s *Store) readPart(ctx context.Context, name string) ([]byte, error) {
+	info, err := s.blobs.GetInfo(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	chunk, err := s.blobStream.GetLastMsgForSubject(ctx, chunkSubject+info.NUID)
+	if err != nil {
+		return nil, err
+	}
+	digest := sha256.New()
+	if digest.Write(chunk.Data); jetstream.GetObjectDigestValue(digest) != info.Digest {
+		return nil, tree.ErrCorrupt
+	}
+	return chunk.Data, nil
+}
+
+// explainLoss tells why a part is missing.
+func (s *Store) explainLoss(ctx context.Context, key store.Key, o object) error {
 	switch e, err := s.entry(ctx, key); {
 	case err != nil:
 		return err
 	case e.Blob != o && e.Spilled != o:
 		return store.ErrNotFound
-	case errors.Is(cause, jetstream.ErrObjectNotFound):
-		return tree.ErrCorrupt
 	}
-	return cause
+	return tree.ErrCorrupt
 }
 
 type lazyReader struct {
