@@ -14,14 +14,15 @@ import (
 type sample struct {
 	array.Matrix
 	Moments
+	norms      []float64    // √∫x² of each curve
 	presence   []uint64     // see markPresent
 	covariance array.Matrix // only if there are no gaps
 }
 
 // newSample takes the variances from the covariances, if those are wanted and there are no gaps.
-func newSample(ctx context.Context, values array.Matrix, wantsCovariance bool) (s *sample, err error) {
-	s = &sample{Matrix: values}
-	if err := s.setMeans(ctx, values); err != nil {
+func newSample(ctx context.Context, values array.Matrix, weights []float64, wantsCovariance bool) (s *sample, err error) {
+	s = &sample{Matrix: values, norms: make([]float64, values.Rows)}
+	if err := s.setMeans(ctx, values, func(lo, hi int) { s.setNorms(lo, hi, weights) }); err != nil {
 		return nil, err
 	}
 	if !wantsCovariance || !s.complete() {
@@ -32,6 +33,14 @@ func newSample(ctx context.Context, values array.Matrix, wantsCovariance bool) (
 		s.Variance = append(s.Variance, s.covariance.At(j, j))
 	}
 	return s, err
+}
+
+func (s *sample) setNorms(lo, hi int, weights []float64) {
+	var weighted array.Matrix
+	for i := lo; i < hi; i++ {
+		weighted = linalg.Of(s.Slice(i, i+1)).ScaleCols(weights).MatrixIn(weighted.Data)
+		s.norms[i] = math.Sqrt(linalg.Dot(weighted.Data, s.Row(i)))
+	}
 }
 
 func (s *sample) complete() bool { return slices.Min(s.Count) == s.Rows }

@@ -12,7 +12,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
-	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Result is the answer of [Analysis].
@@ -52,7 +51,7 @@ func memory(in engine.Shapes, _ struct{}) float64 {
 	_, q := in.Size("y")
 	own := max(in.Bulky("covariance", p*p), in.Bulky("correlation", p*p))
 	cross := max(in.Bulky("cross_covariance", p*q), in.Bulky("cross_correlation", p*q))
-	numbers := 2*(own+cross) + in.Bulky("inner_products", n*n) + n + (8+min(64, n/16))*(p+q)
+	numbers := 2*(own+cross) + in.Bulky("inner_products", n*n) + 2*n + (8+min(64, n/16))*(p+q)
 	if in.Of("x").Missing+in.Of("y").Missing > 0 && own+cross > 0 {
 		numbers += max(3*own, 6*cross) + n*(p+q)/4 + 2*n + min(n, blockRows)*(p+q)
 	}
@@ -60,16 +59,13 @@ func memory(in engine.Shapes, _ struct{}) float64 {
 }
 
 func run(ctx context.Context, in engine.Inputs, _ struct{}) (*Result, error) {
-	cells := len(in["x"].Grid) * len(in["x"].Grid)
-	x, err := newSample(ctx, in["x"].Values, engine.Wants(ctx, "covariance", cells) || engine.Wants(ctx, "correlation", cells))
+	weights := linalg.Trapezoid(in["x"].Grid)
+	cells := len(weights) * len(weights)
+	x, err := newSample(ctx, in["x"].Values, weights, engine.Wants(ctx, "covariance", cells) || engine.Wants(ctx, "correlation", cells))
 	if err != nil {
 		return nil, err
 	}
-	weights := linalg.Trapezoid(in["x"].Grid)
-	r := &Result{Grid: in["x"].Grid, Names: in["x"].Names, Moments: x.Moments, TotalVariance: linalg.Dot(weights, x.Variance)}
-	if r.Norms, err = norms(ctx, x.Matrix, weights); err != nil {
-		return nil, err
-	}
+	r := &Result{Grid: in["x"].Grid, Names: in["x"].Names, Moments: x.Moments, TotalVariance: linalg.Dot(weights, x.Variance), Norms: x.norms}
 	warnOfGaps(ctx, in["x"], r)
 	engine.Progress(ctx, 0.1)
 	if r.Covariance, r.Correlation, err = wanted(ctx, "", x, x); err != nil {
@@ -86,26 +82,13 @@ func run(ctx context.Context, in engine.Inputs, _ struct{}) (*Result, error) {
 		return r, nil
 	}
 	engine.Progress(ctx, 0.7)
-	y, err := newSample(ctx, in["y"].Values, false)
+	y, err := newSample(ctx, in["y"].Values, linalg.Trapezoid(in["y"].Grid), false)
 	if err != nil {
 		return nil, err
 	}
 	r.YGrid = in["y"].Grid
 	r.CrossCovariance, r.CrossCorrelation, err = wanted(ctx, "cross_", x, y)
 	return r, err
-}
-
-// norms returns √∫x² of each curve.
-func norms(ctx context.Context, x array.Matrix, weights []float64) ([]float64, error) {
-	all := make([]float64, x.Rows)
-	return all, parallel.Chunks(ctx, x.Rows, chunkRows(x), func(lo, hi int) error {
-		var weighted array.Matrix
-		for i := lo; i < hi; i++ {
-			weighted = linalg.Of(x.Slice(i, i+1)).ScaleCols(weights).MatrixIn(weighted.Data)
-			all[i] = math.Sqrt(linalg.Dot(weighted.Data, x.Row(i)))
-		}
-		return nil
-	})
 }
 
 // wanted returns those of the fields prefix+covariance and prefix+correlation that the job wants.

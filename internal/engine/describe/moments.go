@@ -26,18 +26,28 @@ func chunkRows(x array.Matrix) int { return max(64, 1<<16/x.Cols) }
 // ColumnMoments returns the moments of the columns of x, in two passes. The first sums distances
 // from each column's first value, so an offset costs no digits and a constant has a variance of 0.
 func ColumnMoments(ctx context.Context, x array.Matrix) (m Moments, err error) {
-	if err = m.setMeans(ctx, x); err == nil {
+	if err = m.setMeans(ctx, x, func(_, _ int) {}); err == nil {
 		err = m.setVariances(ctx, x)
 	}
 	return m, err
 }
 
-func (m *Moments) setMeans(ctx context.Context, x array.Matrix) (err error) {
+// setMeans also lets visit see each range of rows, while that is in the cache.
+func (m *Moments) setMeans(ctx context.Context, x array.Matrix, visit func(lo, hi int)) (err error) {
 	m.Count = slices.Repeat([]int{x.Rows}, x.Cols)
-	if m.Mean, err = linalg.ColumnMeans(ctx, x); err == nil && floats.HasNaN(m.Mean) {
+	m.Mean, err = parallel.Sum(ctx, x.Rows, chunkRows(x), x.Cols, func(lo, hi int, sums []float64) {
+		if own, err := linalg.ColumnMeans(ctx, x.Slice(lo, hi)); err == nil { // only ctx can fail it, and Sum reports that
+			linalg.Axpy(float64(hi-lo)/float64(x.Rows), floats.SubTo(own, own, x.Row(0)), sums)
+			visit(lo, hi)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if floats.Add(m.Mean, x.Row(0)); floats.HasNaN(m.Mean) {
 		return m.setMeansOfPresent(ctx, x)
 	}
-	return err
+	return nil
 }
 
 func (m *Moments) setVariances(ctx context.Context, x array.Matrix) (err error) {
