@@ -60,20 +60,38 @@ func Train(ctx context.Context, x *dataset.Dataset, p Params) (*Fit, Model, erro
 		return nil, Model{}, fault.Input("x", "has no variation: its curves are all identical, so nothing tells the classes apart")
 	}
 	v := validation{p, classes, folds.Stratified(classes.Of, p.Folds)}
-	fit, choice, err := v.choose(ctx, x)
+	e := &embedding{x: x}
+	fit, choice, err := v.choose(ctx, e)
 	if err != nil {
 		return nil, Model{}, err
 	}
-	m, err := fitModel(ctx, x, classes, choice)
+	m, err := fitModel(ctx, e, classes, choice)
 	return fit, m, err
 }
 
-func (v validation) choose(ctx context.Context, x *dataset.Dataset) (*Fit, Choice, error) {
+// An embedding holds the points of x for one derivative at a time.
+type embedding struct {
+	x      *dataset.Dataset
+	space  curveset.Space
+	points curveset.Points
+}
+
+func (e *embedding) take(ctx context.Context, derivative int) (err error) {
+	if e.points.Rows == 0 {
+		e.space, e.points, err = curveset.NewSpace(ctx, e.x.Grid, e.x.Values, derivative)
+	} else if e.space.Derivative != derivative {
+		e.space.Derivative = derivative
+		err = e.space.EmbedIn(ctx, e.points, e.x.Values)
+	}
+	return err
+}
+
+func (v validation) choose(ctx context.Context, e *embedding) (*Fit, Choice, error) {
 	derivatives := []int{0, 1, 2}
 	if v.Derivative != nil {
 		derivatives = []int{*v.Derivative}
 	}
-	fit := &Fit{Names: x.Names, Folds: len(v.folds)}
+	fit := &Fit{Names: e.x.Names, Folds: len(v.folds)}
 	var best struct {
 		Candidate
 		family family
@@ -81,11 +99,10 @@ func (v validation) choose(ctx context.Context, x *dataset.Dataset) (*Fit, Choic
 	}
 	for d, derivative := range derivatives {
 		share := 1 / float64(len(derivatives))
-		_, points, err := curveset.NewSpace(ctx, x.Grid, x.Values, derivative)
-		if err != nil {
+		if err := e.take(ctx, derivative); err != nil {
 			return nil, Choice{}, err
 		}
-		families, err := v.families(engine.Part(ctx, share*float64(d), share*float64(d+1)), &points)
+		families, err := v.families(engine.Part(ctx, share*float64(d), share*float64(d+1)), &e.points)
 		if err != nil {
 			return nil, Choice{}, err
 		}
@@ -124,9 +141,9 @@ func (v validation) explainNoCandidate() error {
 	return fault.Param("method", `meets a singular covariance in some fold, even with 1 component: %s. Use "knn" or "auto", without components`, need)
 }
 
-func fitModel(ctx context.Context, x *dataset.Dataset, classes curveset.Groups, choice Choice) (Model, error) {
-	space, points, err := curveset.NewSpace(ctx, x.Grid, x.Values, choice.Derivative)
-	m := Model{Choice: choice, Classes: classes.Labels, Space: space}
+func fitModel(ctx context.Context, e *embedding, classes curveset.Groups, choice Choice) (Model, error) {
+	err := e.take(ctx, choice.Derivative)
+	m, points := Model{Choice: choice, Classes: classes.Labels, Space: e.space}, e.points
 	if err != nil || choice.Method == "knn" {
 		m.Points, m.ClassOf = points.Matrix, classes.Of
 		return m, err

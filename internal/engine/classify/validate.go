@@ -70,9 +70,9 @@ func (v validation) discriminants(ctx context.Context, points array.Matrix) ([]f
 	}
 	linear, quadratic := make([]Discriminant, len(v.folds)), make([]Discriminant, len(v.folds))
 	held, step := make([]array.Matrix, len(v.folds)), engine.Steps(ctx, len(v.folds))
-	err = parallel.For(ctx, len(v.folds), func(f int) error {
+	err = parallel.ForWith(ctx, len(v.folds), func() *crossfit.Room { return new(crossfit.Room) }, func(room *crossfit.Room, f int) error {
 		defer step()
-		train, err := products.Train(ctx, v.folds[f])
+		train, err := products.TrainIn(ctx, v.folds[f], room)
 		if err != nil {
 			return err
 		}

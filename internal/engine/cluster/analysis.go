@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/loeve-fda/loeve/internal/array"
@@ -49,7 +50,7 @@ var Analysis = engine.Define(engine.Definition[Params, *Result]{
 		m, _ := in.Size("new_x")
 		k, cores := min(n, float64(max(p.Clusters, mostTried))), parallel.Workers(float64(p.Restarts))
 		numbers := (n+m)*(points+4*mostTried) + min(n, points)*min(n, points) + cores*(n*(k+4)+2*k*points) + 2*k*points
-		numbers += curveset.TileNumbers(n+m, points, max(k, mostTried*mostTried/2))
+		numbers += curveset.TileNumbers(n+m, points) + 2*n*cmp.Or(float64(p.Clusters), min(n, mostTried)*(mostTried+1)/2)
 		if points >= 2*n {
 			numbers += n * (points + 4*n)
 		}

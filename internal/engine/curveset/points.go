@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -43,8 +44,13 @@ func (s Space) centre() []float64 {
 // Embed returns the points of curves.
 func (s Space) Embed(ctx context.Context, values array.Matrix) (Points, error) {
 	points := Points{array.New(values.Rows, values.Cols), make([]float64, values.Rows)}
+	return points, s.EmbedIn(ctx, points, values)
+}
+
+// EmbedIn is [Space.Embed] over as many earlier points.
+func (s Space) EmbedIn(ctx context.Context, points Points, values array.Matrix) error {
 	centre, roots := s.centre(), linalg.Sqrt(linalg.Trapezoid(s.Grid))
-	return points, parallel.Chunks(ctx, values.Rows, 256, func(lo, hi int) error {
+	return parallel.Chunks(ctx, values.Rows, 256, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			point := points.Row(i)
 			copy(point, values.Row(i))
@@ -100,64 +106,61 @@ func (p *Points) SquaredDistance(i int, others *Points, j int) float64 {
 	return sum
 }
 
-// TileRows is a good number of points to pass to [Points.Tiles] at once.
-const TileRows = 192
+// TileSide is the most points on each side of a tile of distances. Tiles keep memory linear in the number of points.
+const TileSide = 240
 
-const tileWidth = 512
-
-// TileNumbers bounds the numbers that a parallel pass of [Points.Tiles] over n points holds, where
-// each point of a tile has so many more of the caller's.
-func TileNumbers(n, coordinates, more float64) float64 {
-	perTile := (min(n, TileRows) + 2*more) * min(n, tileWidth)
-	return parallel.Workers(math.Ceil(n/TileRows))*perTile + linalg.BufferNumbers(n, coordinates)
+// TileNumbers bounds the numbers that a parallel pass of [Points.Tile] over n points holds.
+func TileNumbers(n, coordinates float64) float64 {
+	return parallel.Workers(math.Ceil(n/TileSide))*min(n, TileSide)*min(n, TileSide) + linalg.BufferNumbers(n, coordinates)
 }
 
-// Tiles visits the squared distances of points lo to hi-1 from all the others, a stretch of columns
-// at a time and in order, so that memory stays linear in the number of points. Visit may change the tile.
-func (p *Points) Tiles(ctx context.Context, lo, hi int, others *Points, visit func(from int, tile array.Matrix) error) error {
-	buffer := make([]float64, (hi-lo)*min(tileWidth, others.Rows))
-	for from := 0; from < others.Rows; from += tileWidth {
-		to := min(from+tileWidth, others.Rows)
-		tile := array.Matrix{Rows: hi - lo, Cols: to - from, Data: buffer[:(hi-lo)*(to-from)]}
-		if err := linalg.Gemm(ctx, -2, linalg.Of(p.Slice(lo, hi)), linalg.Of(others.Slice(from, to)).T(), 0, tile); err != nil {
-			return err
-		}
-		for i := lo; i < hi; i++ {
-			row, own := tile.Row(i-lo), p.Squares[i]
-			for j, square := range others.Squares[from:to] {
-				if row[j] += own + square; row[j] < cancelled*(own+square) {
-					row[j] = p.SquaredDistance(i, others, from+j)
-				}
+var tiles = sync.Pool{New: func() any { return new(array.Matrix) }}
+
+// Tile visits the squared distances of the points from lo on, one a row, from the others from left on.
+// Visit may change the tile, but not keep it.
+func (p *Points) Tile(ctx context.Context, lo int, others *Points, left int, visit func(tile array.Matrix) error) error {
+	hi, right := min(lo+TileSide, p.Rows), min(left+TileSide, others.Rows)
+	memory := tiles.Get().(*array.Matrix)
+	defer tiles.Put(memory)
+	tile := memory.Resize(hi-lo, right-left)
+	if err := linalg.Gemm(ctx, -2, linalg.Of(p.Slice(lo, hi)), linalg.Of(others.Slice(left, right)).T(), 0, tile); err != nil {
+		return err
+	}
+	for i := lo; i < hi; i++ {
+		row, own := tile.Row(i-lo), p.Squares[i]
+		for j, square := range others.Squares[left:right] {
+			if row[j] += own + square; row[j] < cancelled*(own+square) {
+				row[j] = p.SquaredDistance(i, others, left+j)
 			}
 		}
-		if err := visit(from, tile); err != nil {
-			return err
-		}
 	}
-	return nil
+	return visit(tile)
 }
 
 // Nearest lists the k others that are nearest each point, the nearest first and the earlier first
 // at equal distance. If allowed is not nil, it says which pairs count. A list that runs short ends in -1.
 func (p *Points) Nearest(ctx context.Context, others *Points, k int, allowed func(i, j int) bool) ([]int32, error) {
-	nearest, step := make([]int32, p.Rows*k), engine.Steps(ctx, (p.Rows+TileRows-1)/TileRows)
-	return nearest, parallel.Chunks(ctx, p.Rows, TileRows, func(lo, hi int) error {
+	nearest, step := make([]int32, p.Rows*k), engine.Steps(ctx, (p.Rows+TileSide-1)/TileSide)
+	return nearest, parallel.Chunks(ctx, p.Rows, TileSide, func(lo, hi int) (err error) {
 		defer step()
 		distances := array.New(hi-lo, k)
 		for at := range distances.Data {
 			distances.Data[at], nearest[lo*k+at] = math.Inf(1), -1
 		}
-		return p.Tiles(ctx, lo, hi, others, func(from int, tile array.Matrix) error {
-			for i := lo; i < hi; i++ {
-				best, list := distances.Row(i-lo), nearest[i*k:][:k]
-				for j, d := range tile.Row(i - lo) {
-					if d < best[k-1] && (allowed == nil || allowed(i, from+j)) {
-						insert(best, list, d, from+j)
+		for from := 0; from < others.Rows && err == nil; from += TileSide {
+			err = p.Tile(ctx, lo, others, from, func(tile array.Matrix) error {
+				for i := lo; i < hi; i++ {
+					best, list := distances.Row(i-lo), nearest[i*k:][:k]
+					for j, d := range tile.Row(i - lo) {
+						if d < best[k-1] && (allowed == nil || allowed(i, from+j)) {
+							insert(best, list, d, from+j)
+						}
 					}
 				}
-			}
-			return nil
-		})
+				return nil
+			})
+		}
+		return err
 	})
 }
 
