@@ -13,7 +13,11 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/lagcov"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
+
+// together is how many curves lose their effects at once, while they are in the cache.
+const together = 256
 
 // sample is the transformed curves, with what is known ahead of each.
 type sample struct {
@@ -55,8 +59,11 @@ func (c Coefficients) add(ctx context.Context, sign float64, curves, regressors 
 
 // removed returns the curves from the first row of the series less their effects.
 func (c Coefficients) removed(ctx context.Context, curves, regressors array.Matrix) (array.Matrix, error) {
-	remainder := curves.Clone()
-	return remainder, c.add(ctx, -1, remainder, regressors, 0)
+	remainder := array.New(curves.Rows, curves.Cols)
+	return remainder, parallel.Chunks(ctx, curves.Rows, together, func(lo, hi int) error {
+		copy(remainder.Slice(lo, hi).Data, curves.Slice(lo, hi).Data)
+		return c.add(ctx, -1, remainder.Slice(lo, hi), regressors, lo)
+	})
 }
 
 // fitEffects finds the slopes and then each phase's mean. A regressor that the others explain gets
@@ -70,7 +77,6 @@ func (s sample) fitEffects(ctx context.Context, named *dataset.Dataset) (c Coeff
 		}
 	}
 	// Measuring from the first curve keeps the digits under a large offset.
-	const together = 256
 	shifts, rest := array.New(s.period, p), array.Matrix{}
 	for lo := 0; lo < n; lo += together {
 		copy(rest.Resize(min(together, n-lo), p).Data, s.values.Slice(lo, n).Data)

@@ -98,16 +98,22 @@ func (s *sample) repeatsOneCurve() bool {
 // canonical returns a copy with the curves sorted by their times and then their values, and the
 // values at tied times sorted too.
 func canonical(p dataset.Points) dataset.Points {
-	p.Y = slices.Clone(p.Y)
-	order := make([]int, len(p.Ends))
+	order, copied := make([]int, len(p.Ends)), false
 	for i := range order {
 		order[i] = i
 		t, y := p.Curve(i)
 		for lo, hi := 0, 1; lo < len(t); hi++ {
-			if hi == len(t) || t[hi] != t[lo] {
-				slices.Sort(y[lo:hi])
-				lo = hi
+			if hi < len(t) && t[hi] == t[lo] {
+				continue
 			}
+			if !copied && !slices.IsSorted(y[lo:hi]) {
+				p.Y, copied = slices.Clone(p.Y), true
+				_, y = p.Curve(i)
+			}
+			if copied {
+				slices.Sort(y[lo:hi])
+			}
+			lo = hi
 		}
 	}
 	slices.SortFunc(order, func(a, b int) int {

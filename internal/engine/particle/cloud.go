@@ -12,7 +12,8 @@ import (
 type cloud struct {
 	states, weights []float64
 	total           float64
-	bins            []byte // room for each particle's place in a histogram
+	bins            []byte     // room for each particle's place in a histogram
+	members         []particle // and for those of one bin
 }
 
 func newCloud(particles int) cloud {
@@ -60,7 +61,7 @@ type particle struct{ state, weight float64 }
 // stateAt returns the state at which the weights of a bin's particles, in order, add up to mass.
 // Each round keeps those on one side of a pivot, so they are never sorted.
 func (c *cloud) stateAt(bin int, mass float64) float64 {
-	members := make([]particle, 0, 128)
+	members := c.members[:0]
 	for i := 0; ; i++ {
 		skipped := bytes.IndexByte(c.bins[i:], byte(bin))
 		if skipped < 0 {
@@ -69,7 +70,7 @@ func (c *cloud) stateAt(bin int, mass float64) float64 {
 		i += skipped
 		members = append(members, particle{c.states[i], c.weights[i]})
 	}
-	for {
+	for c.members = members; ; {
 		pivot, below, upTo := members[len(members)/2].state, 0.0, 0.0
 		for _, m := range members {
 			below += m.weight * float64(stats.Below(m.state, pivot))
