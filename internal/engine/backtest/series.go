@@ -40,11 +40,18 @@ func (t *seriesTest) run(ctx context.Context, x []float64, origins []int, covari
 	}
 	t.x, t.forecasts = x, array.New(len(origins), t.Horizon)
 	t.reset(origins, t.Horizon)
-	t.sumChanges(t.Period)
-	for i, origin := range origins {
-		t.scales[i] = t.changes.within(t.start(origin), origin).meanSize()
+	if ctx.Err() != nil { // each step takes a while on millions of values
+		return nil, ctx.Err()
 	}
-	var err error
+	t.sumChanges(t.Period)
+	err := parallel.Ranges(ctx, len(origins), 1<<16, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			t.scales[i] = t.changes.within(t.start(origins[i]), origins[i]).meanSize()
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
 	if model := t.Forecaster.model(t.Period); model != nil {
 		err = t.runModel(ctx, model, covariates)
 	} else {
