@@ -11,14 +11,12 @@ import (
 const progressPeriod = 400 * time.Millisecond
 
 // reportProgress marks the job as running and keeps its progress on record, beside the computation
-// so that neither waits for the disk.
+// so that neither waits for the disk. A job that ends within the grace of its submission is spared that write.
 func (w *worker) reportProgress(ctx context.Context, running func(*record)) (progress func(done float64), stop func()) {
 	var permille atomic.Int64
-	stopped, left, delay := make(chan struct{}), make(chan struct{}), grace
-	if _, stored, _ := w.task.state(); stored {
-		delay = 0
-	}
-	reporter := time.AfterFunc(delay, func() {
+	stopped, left := make(chan struct{}), make(chan struct{})
+	r, _, _ := w.task.state()
+	reporter := time.AfterFunc(min(grace, grace-time.Since(r.CreatedAt.Time)), func() {
 		defer close(left)
 		for written := int64(-1); ; {
 			reached := permille.Load()
