@@ -1,5 +1,5 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t loeve .
-ARG GO_IMAGE=golang:1.26
+ARG GO_IMAGE=golang:1.27
 FROM ${GO_IMAGE} AS build
 WORKDIR /src
 COPY go.mod go.sum ./

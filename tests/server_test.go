@@ -62,7 +62,7 @@ func start(t *testing.T, flags ...string) *server {
 
 func launch(t *testing.T, command *exec.Cmd) *server {
 	t.Helper()
-	s := &server{client: client{t: t}, command: command, ended: make(chan struct{})}
+	s := &server{t: t, command: command, ended: make(chan struct{})}
 	stderr, err := command.StderrPipe()
 	if err == nil {
 		err = command.Start()

@@ -76,7 +76,7 @@ func prepared(t *testing.T, in Inputs, params string, timeOrder bool) string {
 func TestPreparation(t *testing.T) {
 	moved := curves("", flatRows(1)...)
 	moved.Grid = []float64{0, 2}
-	visits := &dataset.Dataset{Kind: dataset.SparseCurves, Names: dataset.Names{IDs: []string{"007", "7"}}}
+	visits := &dataset.Dataset{Kind: dataset.SparseCurves, IDs: []string{"007", "7"}}
 	visits.Points.Append([]float64{6, 2, 2, 9}, []float64{70, 50, 54, gap})
 	visits.Points.Append([]float64{1}, []float64{gap})
 	holed := curves("", []float64{1, 1}, []float64{2, gap}, []float64{3, 3})

@@ -73,7 +73,7 @@ func fit(ctx context.Context, data Data, p Params, standardErrors bool) (*Model,
 	if err := cmp.Or(p.Check(), require.Length(data.Observed(), 3, "any ARIMA model")); err != nil {
 		return nil, err
 	}
-	m := &Model{Summary: Summary{Period: p.Period, CovariateForm: cmp.Or(p.CovariateForm, "errors")}}
+	m := &Model{Period: p.Period, CovariateForm: cmp.Or(p.CovariateForm, "errors")}
 	var err error
 	if m.Exact = univariate.FindExact(ctx, data.X, p.Period); m.Exact == nil && p.BoxCox != nil {
 		if m.Transform, err = chooseTransform(ctx, data.X, p); err != nil {
@@ -146,6 +146,6 @@ func (m *Model) describeExact(data Data) {
 }
 
 func (m *Model) form() form {
-	return Params{Params: univariate.Params{Period: m.Period}, Order: m.Order, SeasonalOrder: m.SeasonalOrder,
+	return Params{Period: m.Period, Order: m.Order, SeasonalOrder: m.SeasonalOrder,
 		Constant: &m.Constant, CovariateForm: m.CovariateForm}.form()
 }

@@ -108,7 +108,7 @@ func fit(ctx context.Context, in engine.Inputs, p Params) (*model, error) {
 		return nil, err
 	}
 	s := sample{values: x.Values, weights: linalg.Trapezoid(x.Grid), period: p.Period}
-	m := &model{Summary: Summary{Method: p.Method, Grid: x.Grid, Period: p.Period, Transform: p.Transform}, Dates: dataset.Dated(x.IDs).Stamps}
+	m := &model{Method: p.Method, Grid: x.Grid, Period: p.Period, Transform: p.Transform, Dates: dataset.Dated(x.IDs).Stamps}
 	if m.Effects.Design, s.regressors, err = chooseDesign(ctx, s, in, p.CovariateComponents); err != nil {
 		return nil, err
 	}

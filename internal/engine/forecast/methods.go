@@ -45,7 +45,7 @@ func (d dynamics) forecaster(weights []float64) forecaster {
 	case d.Autoregression != nil:
 		return autoregression{Factors: *d.Autoregression, weights: weights}
 	}
-	return autoregression{Factors: lagged.Factors{Lags: []int{1}, Level: make([]float64, len(weights))}, identity: true}
+	return autoregression{Lags: []int{1}, Level: make([]float64, len(weights)), identity: true}
 }
 
 // fitDynamics fits the summary's method to a remainder, whose mean is zero, and notes what it chose.

@@ -58,7 +58,7 @@ func fitInBasis(ctx context.Context, method string, x *dataset.Dataset, p Params
 		return nil, err
 	}
 	v, err := f.evaluate(ctx, b, points, center, s)
-	return &fitted{Method: method, spectrum: s.spectrum, settings: settings{Basis: &b.Spec, Penalty: s.penalty}, Variables: []variable{v}}, err
+	return &fitted{Method: method, spectrum: s.spectrum, Basis: &b.Spec, Penalty: s.penalty, Variables: []variable{v}}, err
 }
 
 // newFrame orthonormalises a basis with the Cholesky factor of its Gram matrix, and then turns it,

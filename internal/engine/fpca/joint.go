@@ -14,7 +14,7 @@ import (
 // fitJoint finds the components of several variables under the inner product Σⱼ wⱼ ⟨fⱼ, gⱼ⟩
 // (Happ and Greven 2018). That is grid FPCA of the variables laid end to end, each times √wⱼ.
 func fitJoint(ctx context.Context, xs []*dataset.Dataset, p Params) (*fitted, error) {
-	f := &fitted{Method: onTheGrid, settings: settings{Weights: p.Weights}}
+	f := &fitted{Method: onTheGrid, Weights: p.Weights}
 	var quadrature []float64
 	for j, x := range xs {
 		mean, err := linalg.ColumnMeans(ctx, x.Values)

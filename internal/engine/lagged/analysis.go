@@ -122,7 +122,7 @@ func run(ctx context.Context, in engine.Inputs, params Params) (r *Result, err e
 	if p.Y, err = lagcov.FromCurves(ctx, "y", y); err != nil {
 		return nil, err
 	}
-	r = &Result{Summary: Summary{Method: params.Method, Grid: y.Grid, XGrid: x.Grid}, Names: x.Names}
+	r = &Result{Method: params.Method, Grid: y.Grid, XGrid: x.Grid, Names: x.Names}
 	var response array.Matrix
 	if params.Method == "time" {
 		response, err = r.byTime(engine.Part(ctx, 0, 0.9), p)

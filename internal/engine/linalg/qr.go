@@ -26,7 +26,7 @@ type QR struct {
 // Langou and Rozložník 2005). A column that keeps under 1e-10 of its own norm is reported in a
 // [*CollinearError], whatever the units of the others.
 func NewQR(ctx context.Context, x array.Matrix) (QR, error) {
-	f := QR{Q: x.Transpose(), Cholesky: Cholesky{L: array.New(x.Cols, x.Cols)}}
+	f := QR{Q: x.Transpose(), L: array.New(x.Cols, x.Cols)}
 	var collinear []int
 	for j := range x.Cols {
 		if err := ctx.Err(); err != nil {

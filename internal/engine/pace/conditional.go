@@ -41,7 +41,7 @@ type conditional struct {
 
 func (p process) newConditional(grid []float64, noise float64) *conditional {
 	return &conditional{
-		process: p, design: design{grid: grid, loadings: p.Loadings},
+		process: p, grid: grid, loadings: p.Loadings,
 		// Without some noise, a curve with tied times has a singular covariance.
 		noise:  max(noise, 1e-9*p.TotalVariance/(grid[len(grid)-1]-grid[0])),
 		scores: make([]float64, p.Loadings.Rows), column: make([]float64, p.Loadings.Rows), term: make([]float64, len(grid)),

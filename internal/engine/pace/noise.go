@@ -18,7 +18,7 @@ import (
 func (m *Model) likeliestNoise(ctx context.Context, s *sample, variance float64) (float64, error) {
 	signals, squares := s.T, s.Y
 	loadings := m.process().Loadings
-	err := eachCurve(ctx, len(s.Ends), func() *rotator { return &rotator{design: design{grid: s.points, loadings: loadings}} },
+	err := eachCurve(ctx, len(s.Ends), func() *rotator { return &rotator{grid: s.points, loadings: loadings} },
 		func(r *rotator, i int) error {
 			t, residuals := s.Curve(i)
 			return r.rotate(ctx, t, residuals)

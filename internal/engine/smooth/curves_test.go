@@ -178,7 +178,7 @@ func TestCoresChangeNoBit(t *testing.T) {
 }
 
 func TestMessyVisitsKeepTheirNames(t *testing.T) {
-	x := &dataset.Dataset{Kind: dataset.SparseCurves, Names: dataset.Names{IDs: []string{"7", "007"}, Labels: []string{"a", "b"}}}
+	x := &dataset.Dataset{Kind: dataset.SparseCurves, IDs: []string{"7", "007"}, Labels: []string{"a", "b"}}
 	x.Points.Append([]float64{3}, []float64{math.NaN()})
 	x.Points.Append([]float64{6, 2, 2, 9}, []float64{70, 50, 54, math.NaN()})
 	r, done := enginetest.Run[Result](t, job(x, `{"grid": 3}`))

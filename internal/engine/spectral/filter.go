@@ -93,7 +93,7 @@ func filter(ctx context.Context, in engine.Inputs, p FilterParams) (*FilterResul
 	if err != nil {
 		return nil, err
 	}
-	r := &FilterResult{Kind: dataset.Curves, Grids: Grids{Grid: x.Grid}, Names: x.Names, Frequencies: p.withDefault()}
+	r := &FilterResult{Kind: dataset.Curves, Grid: x.Grid, Names: x.Names, Frequencies: p.withDefault()}
 	r.Gain = make([]float64, len(r.Frequencies.Frequencies))
 	if operators := in["operators"]; operators != nil {
 		r.Lags = p.lags(operators.Rows())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/loeve-fda/loeve/internal/array"
 )
@@ -45,11 +46,11 @@ func Smooth(ctx context.Context, f *Filter, want Smoothing) (array.Stack, error)
 	}
 	s.prepare(len(f.data), k)
 	again := newRiccati(s.model)
-	for b := len(marks) - 1; b >= 0; b-- {
+	for b, mark := range slices.Backward(marks) {
 		lo, hi := b*block, min((b+1)*block, x.Cols)
 		if hi < x.Cols {
 			s.log.reset()
-			again.resume(marks[b])
+			again.resume(mark)
 			for t := lo; t < hi && ctx.Err() == nil; t++ {
 				s.log.add(again, again.step(x, t))
 			}

@@ -44,7 +44,7 @@ func Fit(ctx context.Context, data Data, p Params) (*Model, error) {
 		return nil, err
 	}
 	l := p.layout()
-	m := &Model{Summary: Summary{Trend: cmp.Or(p.Trend, "linear"), Seasonal: l.seasonal, Period: max(1, p.Period), Converged: true}}
+	m := &Model{Trend: cmp.Or(p.Trend, "linear"), Seasonal: l.seasonal, Period: max(1, p.Period), Converged: true}
 	fixed := p.fixed()
 	if !fixed.allVariances(l) {
 		if m.Exact = univariate.FindExact(ctx, data.X, p.Period); m.Exact != nil {
@@ -98,6 +98,6 @@ func (m *Model) describe(l layout, s settings) {
 
 // params returns the parameters that fix everything at its estimate.
 func (m *Model) params() Params {
-	return Params{Params: univariate.Params{Period: m.Period}, Trend: m.Trend, Seasonal: m.Seasonal, Cycle: m.Variances.Cycle != nil,
+	return Params{Period: m.Period, Trend: m.Trend, Seasonal: m.Seasonal, Cycle: m.Variances.Cycle != nil,
 		Variances: m.Variances, CyclePeriod: m.CyclePeriod, CycleDamping: m.CycleDamping}
 }

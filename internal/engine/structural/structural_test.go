@@ -12,7 +12,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
 	"github.com/loeve-fda/loeve/internal/engine/statespace"
-	"github.com/loeve-fda/loeve/internal/engine/univariate"
 )
 
 var truth = settings{1, 0.1, 0.001, 0.02, 0.3, 9, 0.9}
@@ -51,7 +50,7 @@ func TestReducedFormHasTheDiffuseLikelihood(t *testing.T) {
 		}
 		var gaps []float64
 		for _, s := range []settings{truth, {0, 2, 0.1, 0.5, 1, 3, 0.5}} {
-			m := &Model{Summary: Summary{Trend: map[bool]string{false: "level"}[l.slope], Seasonal: l.seasonal, Period: l.period}}
+			m := &Model{Trend: map[bool]string{false: "level"}[l.slope], Seasonal: l.seasonal, Period: l.period}
 			m.describe(l, s)
 			result, _ := report(t.Context(), m, data, 0, 0.95)
 			p := newProcess(l, l.unitAutocovariances())
@@ -101,9 +100,9 @@ func TestFitIsNoWorseThanTheTruth(t *testing.T) {
 	for seed := range uint64(4) {
 		l := quarterly
 		l.cycle = seed%2 == 0
-		data, known := Data{X: simulated(seed, 120, l)}, &Model{Summary: Summary{Seasonal: "dummy", Period: 4}}
+		data, known := Data{X: simulated(seed, 120, l)}, &Model{Seasonal: "dummy", Period: 4}
 		known.describe(l, truth)
-		fitted, err := Fit(t.Context(), data, Params{Params: univariate.Params{Period: 4}, Cycle: l.cycle})
+		fitted, err := Fit(t.Context(), data, Params{Period: 4, Cycle: l.cycle})
 		if err != nil {
 			t.Fatal(err)
 		}

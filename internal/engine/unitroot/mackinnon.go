@@ -74,8 +74,8 @@ func (s surface) criticalValues(observations int) []float64 {
 }
 
 func polynomial(coefficients []float64, x float64) (sum float64) {
-	for i := len(coefficients) - 1; i >= 0; i-- {
-		sum = sum*x + coefficients[i]
+	for _, coefficient := range slices.Backward(coefficients) {
+		sum = sum*x + coefficient
 	}
 	return sum
 }

@@ -67,7 +67,7 @@ func (r *reader) loadMeasurements(ro roles) (*dataset.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &dataset.Dataset{Kind: dataset.SparseCurves, Points: gather(ids, times, values.Data), Names: dataset.Names{IDs: ids.list}}
+	d := &dataset.Dataset{Kind: dataset.SparseCurves, Points: gather(ids, times, values.Data), IDs: ids.list}
 	d.Labels, err = r.loadLabels(ro.labels, ids.list, ids.group)
 	return d, err
 }

@@ -53,7 +53,7 @@ func (r *reader) readReadings(ro roles) (*dataset.Dataset, error) {
 	if err := m.accountForGaps(c); err != nil {
 		return nil, err
 	}
-	d := &dataset.Dataset{Kind: dataset.Curves, Grid: m.cutter.grid(), Values: c.Matrix, Names: dataset.Names{IDs: m.curves}}
+	d := &dataset.Dataset{Kind: dataset.Curves, Grid: m.cutter.grid(), Values: c.Matrix, IDs: m.curves}
 	d.Labels, err = r.loadLabels(ro.labels, m.curves, m.curveOf)
 	if err == nil && r.opts.Absent == "drop" {
 		return r.dropEmptyCurves(d)

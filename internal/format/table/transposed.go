@@ -35,7 +35,7 @@ func (r *reader) readTransposed(ro roles) (*dataset.Dataset, error) {
 		return nil, err
 	}
 	ids, err := idsOf(columns)
-	return &dataset.Dataset{Kind: dataset.Curves, Grid: g.points, Values: pickRows(byTime, g.from).Values.Transpose(), Names: dataset.Names{IDs: ids}}, err
+	return &dataset.Dataset{Kind: dataset.Curves, Grid: g.points, Values: pickRows(byTime, g.from).Values.Transpose(), IDs: ids}, err
 }
 
 // axisNames are what a column of grid points is often called. They only raise a doubt.

@@ -21,7 +21,7 @@ func (r *reader) readWide(ro roles) (*dataset.Dataset, error) {
 	if ro.value != nil {
 		r.use("value", ro.value...)
 		ids, err := idsOf(ro.value)
-		return &dataset.Dataset{Kind: dataset.Series, Values: d.Values.Transpose(), Names: dataset.Names{IDs: ids}}, err
+		return &dataset.Dataset{Kind: dataset.Series, Values: d.Values.Transpose(), IDs: ids}, err
 	}
 	if mostlyMissing(d.Values.Data) {
 		r.warn("mostly_missing", "layout", "most cells are missing: if each curve has its own times, give layout=long")

@@ -132,7 +132,7 @@ func legendRows(panels []Panel, room float64, most int) (rows [][]Mark) {
 			seen, m.Name = append(seen, m.Name), plainText.fit(m.Name, min(220, room-2*keyWidth))
 			if used+m.legendWidth() > room {
 				if len(rows) == most {
-					rows[most-1][len(rows[most-1])-1] = Mark{shape: band, Style: Style{Name: "…"}}
+					rows[most-1][len(rows[most-1])-1] = Mark{shape: band, Name: "…"}
 					return rows
 				}
 				rows, used = append(rows, nil), 0

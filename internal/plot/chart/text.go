@@ -83,7 +83,7 @@ func (l lettering) fit(text string, room float64) string {
 
 // wrap breaks text at spaces into lines no wider than room, and cuts the last of them short.
 func (l lettering) wrap(text string, room float64, most int) (lines []string) {
-	for _, word := range strings.Fields(printable(text)) {
+	for word := range strings.FieldsSeq(printable(text)) {
 		if last := len(lines) - 1; last >= 0 && (len(lines) == most || l.width(lines[last]+" "+word) <= room) {
 			lines[last] += " " + word
 		} else {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -180,14 +181,14 @@ func ownersTakeTurns(s suite) {
 		s.must(s.queue.Push(s.ctx, key, 1))
 	}
 	s.must(s.queue.Push(s.ctx, job("a", "6"), 0))
-	got := ""
+	var got strings.Builder
 	for _, lane := range []int{0, 1, 1, 1, 1, 1} {
 		lease := s.next(lane)
-		got += lease.Job().ID
+		got.WriteString(lease.Job().ID)
 		lease.Done()
 	}
-	if got != "614253" && got != "641523" {
-		s.Errorf("jobs came in the order %s", got)
+	if got.String() != "614253" && got.String() != "641523" {
+		s.Errorf("jobs came in the order %s", got.String())
 	}
 	ended, cancel := context.WithCancel(s.ctx)
 	cancel()
