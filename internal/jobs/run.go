@@ -39,6 +39,7 @@ func (w *worker) run(ctx context.Context) error {
 		}
 	}
 	outcome, inputs, err := w.compute(ctx, running)
+	claim.Collect() // while the result is written
 	ran := func(stored *record) {
 		running(stored)
 		stored.Warnings = append(slices.Clip(r.Warnings), outcome.Warnings...)

@@ -4,6 +4,7 @@ package memory
 
 import (
 	"context"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -127,6 +128,15 @@ func (c *Claim) TryGrow(bytes int64) bool {
 	c.account.claimed.Add(bytes - c.bytes)
 	c.bytes = bytes
 	return true
+}
+
+// Collect says that most of what was claimed has become garbage. If that is much, and nothing else is
+// at work, a collection starts now, so that the next work reuses these pages and needs no fresh ones.
+func (c *Claim) Collect() {
+	const much = 2 << 20
+	if c.bytes > much && c.account.claimed.Load() < c.bytes+much {
+		go runtime.GC()
+	}
 }
 
 // Release gives the memory back. It may be called more than once.

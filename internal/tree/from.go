@@ -69,6 +69,12 @@ func fromList(v reflect.Value) any {
 	}
 	const chunk = 128 // there may be a struct for each of thousands of series
 	list := make(List, v.Len())
+	if len(list) <= chunk { // most are short, and a parallel loop has a price
+		for i := range list {
+			list[i] = from(v.Index(i))
+		}
+		return list
+	}
 	_ = parallel.Chunks(context.Background(), len(list), chunk, func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			list[i] = from(v.Index(i))
@@ -88,7 +94,7 @@ func fromStruct(v reflect.Value) any {
 		return Array{Shape: []int{s.Count, s.Rows, s.Cols}, Data: s.Data}
 	case t == reflect.TypeFor[Array]():
 		return v.Interface()
-	case v.CanInterface() && t.Implements(reflect.TypeFor[Encoder]()):
+	case t.NumMethod() > 0 && v.CanInterface() && t.Implements(reflect.TypeFor[Encoder]()):
 		return From(as[Encoder](v).EncodeTree())
 	}
 	return appendMembers(nil, v)
