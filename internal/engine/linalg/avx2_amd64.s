@@ -47,6 +47,15 @@
 	F((SI)(R10*1), Y9, Y10, Y11)
 #define BROADCAST Y15
 
+// The vectors in a row of b may lie in separate panels. Then it is a that comes from afar.
+#define FIND_B MOVQ tile_bGap(DX), R11; SHLQ $3, R11; ADDQ $BYTES, R11
+#define SECOND_OF_B (DI)(R11*1)
+#define THIRD_OF_B (DI)(R11*2)
+#define FETCH_FACTOR PREFETCHT0 (SI)(BX*8)
+
+// A masked store is slow on AMD's cores, so a whole vector goes without. MASK has negated BX.
+#define STORE_LAST(v, to) CMPQ BX, $-LANES; JEQ 3(PC); STORE_PART(v, to); JMP 2(PC); VMOVUPD v, to
+
 #include "vector_amd64.h"
 #include "tile_amd64.h"
 #include "eigen_amd64.h"
@@ -84,5 +93,52 @@ quad:
 	LEAQ        (DI)(R8*4), DI
 	DECQ        CX
 	JNZ         quad
+	VZEROUPPER
+	RET
+
+// func copyQuadsAVX2(dst *float64, apart int, v *View)
+TEXT ·copyQuadsAVX2(SB), NOSPLIT, $0-24
+	MOVQ dst+0(FP), DI
+	MOVQ apart+8(FP), R8
+	MOVQ v+16(FP), DX
+	MOVQ View_data(DX), SI
+	MOVQ View_stride(DX), R9
+	MOVQ View_center(DX), R10
+	MOVQ View_colScale(DX), R11
+	MOVQ View_rowScale(DX), R12
+	MOVQ View_rows(DX), R13
+	MOVQ $0x3FF0000000000000, AX
+	VMOVQ AX, X2
+	VBROADCASTSD X2, Y2 // the row's scale: 1 unless there is one
+
+row:
+	TESTQ R12, R12
+	JZ    3(PC)
+	VBROADCASTSD (R12), Y2
+	ADDQ  $8, R12
+	XORQ  BX, BX
+	MOVQ  DI, CX
+	LEAQ  (SI)(R9*8), AX // two rows on, for the cache
+	LEAQ  (AX)(R9*8), AX
+
+quad:
+	PREFETCHT0 (AX)(BX*8)
+	VMOVUPD (SI)(BX*8), Y0
+	TESTQ   R10, R10
+	JZ      2(PC)
+	VSUBPD  (R10)(BX*8), Y0, Y0
+	TESTQ   R11, R11
+	JZ      2(PC)
+	VMULPD  (R11)(BX*8), Y0, Y0
+	VMULPD  Y2, Y0, Y0
+	VMOVUPD Y0, (CX)
+	LEAQ    (CX)(R8*8), CX
+	ADDQ    $LANES, BX
+	CMPQ    BX, View_cols(DX)
+	JLT     quad
+	LEAQ    (SI)(R9*8), SI
+	ADDQ    $BYTES, DI
+	DECQ    R13
+	JNZ     row
 	VZEROUPPER
 	RET

@@ -56,6 +56,13 @@
 	F((SI)(R14*1), Z25, Z26, Z27)
 #define BROADCAST Z15
 
+// The vectors in a row of b lie together. It is b that a tile reads from the second-level cache.
+#define FIND_B
+#define SECOND_OF_B BYTES(DI)
+#define THIRD_OF_B (2*BYTES)(DI)
+#define FETCH_FACTOR PREFETCHT0 (DI)(AX*4); PREFETCHT0 64(DI)(AX*4); PREFETCHT0 (3*BYTES-8)(DI)(AX*4)
+#define STORE_LAST(v, to) STORE_PART(v, to)
+
 #include "vector_amd64.h"
 #include "tile_amd64.h"
 #include "eigen_amd64.h"

@@ -120,6 +120,9 @@ func (p *product) runBlock(ctx context.Context) error {
 	}
 	memory := packings.Get().(*packing)
 	defer packings.Put(memory)
+	if p.suitsQuads() {
+		return p.runQuads(ctx, memory)
+	}
 	step := blockValues / max(cols, 3*widestVector)
 	if p.a.transposed { // its rows are read across, so pack all of them together
 		step = min(step, blockValues/rows)
@@ -190,13 +193,18 @@ func (p *product) addTiles(t *tile, a, b *View, top int) {
 		}
 		for ; j < b.cols; j += width {
 			t.b, t.c, t.cols = b.data[j:], p.c.data[(top+i)*t.cStride+j:], min(width, b.cols-j)
-			if t.aheadStep == 0 {
-				t.ahead = t.b
-			}
-			multiplyTile(t)
-			t.ahead = t.ahead[min(len(t.ahead)-1, t.aheadStep*t.depth/8):]
+			t.multiply()
 		}
 	}
+}
+
+// multiply computes the tile, and moves on in what it fetches.
+func (t *tile) multiply() {
+	if t.aheadStep == 0 {
+		t.ahead = t.b
+	}
+	multiplyTile(t)
+	t.ahead = t.ahead[min(len(t.ahead)-1, t.aheadStep*t.depth/8):]
 }
 
 // packed returns a plain, untransposed copy in the buffer. Its rows are an odd number of cache

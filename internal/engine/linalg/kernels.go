@@ -69,6 +69,14 @@ func copyBlockGo(dst []float64, stride int, v *View) {
 	}
 }
 
+// copyQuadsGo is [copyBlockGo] for whole quads of columns, whose copies begin so far apart.
+func copyQuadsGo(dst []float64, apart int, v *View) {
+	for j := 0; j < v.cols; j += quad {
+		columns := v.block(0, v.rows, j, j+quad)
+		copyBlockGo(dst[j/quad*apart:], quad, &columns)
+	}
+}
+
 // transposeGo writes the transpose of a rows × cols block.
 func transposeGo(dst []float64, dstStride int, src []float64, srcStride, rows, cols int) {
 	for i := range rows {
@@ -84,6 +92,7 @@ type tile struct {
 	a, b, c                []float64
 	aRowStride, aColStride int
 	bStride, cStride       int
+	bGap                   int // between one quad in a row of b and the next; always 0 with AVX-512
 	rows, cols, depth      int
 	alpha                  float64
 	add                    bool
@@ -98,9 +107,10 @@ func multiplyTileGo(t *tile) {
 	for i := 0; i < t.rows; i += 2 {
 		upper, lower := t.a[i*t.aRowStride:], t.a[min(i+1, t.rows-1)*t.aRowStride:]
 		for j := 0; j < t.cols; j += 4 {
+			quads := t.b[j+j/quad*t.bGap:]
 			var c00, c01, c02, c03, c10, c11, c12, c13 float64
 			for k := range t.depth {
-				a0, a1, b := upper[k*t.aColStride], lower[k*t.aColStride], (*[4]float64)(t.b[k*t.bStride+j:])
+				a0, a1, b := upper[k*t.aColStride], lower[k*t.aColStride], (*[4]float64)(quads[k*t.bStride:])
 				c00, c01, c02, c03 = c00+a0*b[0], c01+a0*b[1], c02+a0*b[2], c03+a0*b[3]
 				c10, c11, c12, c13 = c10+a1*b[0], c11+a1*b[1], c12+a1*b[2], c13+a1*b[3]
 			}

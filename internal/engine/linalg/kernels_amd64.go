@@ -65,6 +65,15 @@ func copyBlock(dst []float64, stride int, v *View) {
 	}
 }
 
+func copyQuads(dst []float64, apart int, v *View) {
+	_ = dst[(v.cols/quad-1)*apart+v.rows*quad-1]
+	if instructions == portable {
+		copyQuadsGo(dst, apart, v)
+	} else {
+		copyQuadsAVX2(&dst[0], apart, v)
+	}
+}
+
 func transpose(dst []float64, dstStride int, src []float64, srcStride, rows, cols int) {
 	_, _ = dst[(cols-1)*dstStride+rows-1], src[(rows-1)*srcStride+cols-1]
 	i, whole := 0, cols&^3
@@ -210,3 +219,6 @@ func rotateAVX2(panel *float64, turns *rotation, n int)
 
 //go:noescape
 func transposeQuadsAVX2(dst *float64, dstStride int, src *float64, srcStride, quads int)
+
+//go:noescape
+func copyQuadsAVX2(dst *float64, apart int, v *View)

@@ -8,6 +8,7 @@ func dot(x, y []float64) float64                     { return dotGo(x, y) }
 func axpy(alpha float64, x, y []float64)             { axpyGo(alpha, x, y) }
 func addDifference(sums, x, y []float64)             { addDifferenceGo(sums, x, y) }
 func copyBlock(dst []float64, stride int, v *View)   { copyBlockGo(dst, stride, v) }
+func copyQuads(dst []float64, apart int, v *View)    { copyQuadsGo(dst, apart, v) }
 func multiplyTile(t *tile)                           { multiplyTileGo(t) }
 func symmetricPass(p *pass, y []float64, lo, hi int) { symmetricPassGo(p, y, lo, hi) }
 func pairPass(p *pass, y []float64, lo, hi int)      { pairPassGo(p, y, lo, hi) }

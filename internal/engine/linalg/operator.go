@@ -24,9 +24,9 @@ func gramOperator(a View) operator {
 // eigenpairs finds every copy of a repeated eigenvalue.
 func (keep Keep) blockSize() int {
 	if keep.Share > 0 {
-		return 2 * widestVector
+		return min(3*lanes(), 2*widestVector)
 	}
-	return roundUp(keep.Most+2, widestVector)
+	return max(widestVector, roundUp(keep.Most+2, lanes()))
 }
 
 // passes returns how many products the iteration may spend before the direct route would have been

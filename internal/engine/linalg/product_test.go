@@ -89,9 +89,9 @@ func byDefinition(alpha float64, a, b View, beta float64, c array.Matrix) []floa
 
 func TestProductsMatchTheirDefinition(t *testing.T) {
 	onEveryKernel(t, func(t *testing.T, random *rand.Rand) {
-		shapes := [][3]int{{250, 30, 260}, {60, 2500, 60}, {500, 400, 3}, {3, 40, 500}, {250, 2000, 9}, {7, 2100, 9}, {2, 700, 300}, {2, 800, 490}}
+		shapes := [][3]int{{250, 30, 260}, {60, 2500, 60}, {500, 400, 3}, {3, 40, 500}, {250, 2000, 9}, {7, 2100, 9}, {2, 700, 300}, {2, 800, 490}, {65, 401, 67}, {70, 17, 64}}
 		if instructions == portable { // blocking is the same for all kernels, and this one is slow under -race
-			shapes = shapes[:1]
+			shapes = [][3]int{shapes[0], {65, 201, 67}}
 		}
 		for range 150 {
 			shapes = append(shapes, [3]int{random.IntN(34), random.IntN(20), random.IntN(52)})
@@ -122,9 +122,9 @@ func TestProductsMatchTheirDefinition(t *testing.T) {
 
 // The longer samples take their mean in the same pass as the product. They drift, far from zero.
 func TestCenteredProductsMatchTwoPasses(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for _, n := range []int{30, 9001} {
-		x, weights := noise(random, n, 50), spectrumOf("flat", 50)
+	for n, cols := range map[int]int{30: 50, 9001: 50, 5000: 70} {
+		random := rand.New(rand.NewPCG(3, 4))
+		x, weights := noise(random, n, cols), spectrumOf("flat", cols)
 		for i := range n {
 			floats.AddConst(1e3+float64(i)/100, x.Row(i))
 			x.Set(i, 7, 0.1)

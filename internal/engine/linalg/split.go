@@ -30,28 +30,40 @@ func releaseSpare(memory *[]float64) {
 // sharePanels computes a large symmetric product. Each column of the factor serves many blocks of
 // c, so a panel of its rows is packed once for all of them.
 func (p product) sharePanels(ctx context.Context, depth int) error {
-	cols, width := p.c.cols, evenSide(p.c.cols)
-	strips, stride := make([]View, roundUp(cols, width)/width), width|widestVector
+	cols, width, inQuads := p.c.cols, evenSide(p.c.cols), p.suitsQuads()
+	count, size := roundUp(cols, width)/width, min(depth, sharedDepth)*(width|widestVector)
+	if inQuads {
+		_, size = quadNumbers(min(depth, sharedDepth), width)
+	}
+	strips, quadStrips := make([]View, count), make([]quads, count)
 	memory := spares.Get().(*[]float64)
 	defer releaseSpare(memory)
-	size := min(depth, sharedDepth) * stride
-	resize(memory, len(strips)*size)
+	resize(memory, count*size)
 	for lo := 0; lo < depth; lo, p.beta = lo+sharedDepth, 1 {
-		err := parallel.For(ctx, len(strips), func(s int) error {
+		err := parallel.For(ctx, count, func(s int) error {
 			strip, buffer := p.b.block(lo, min(lo+sharedDepth, depth), s*width, min((s+1)*width, cols)), (*memory)[s*size:]
-			strips[s] = strip.packed(&buffer)
+			if inQuads {
+				quadStrips[s] = strip.inQuads(&buffer)
+			} else {
+				strips[s] = strip.packed(&buffer)
+			}
 			return nil
 		})
 		if err != nil {
 			return err
 		}
-		if err := parallel.For(ctx, len(strips)*len(strips), func(t int) error {
-			i, j := t/len(strips), t%len(strips)
+		if err := parallel.For(ctx, count*count, func(t int) error {
+			i, j := t/count, t%count
 			if j < i {
 				return nil
 			}
-			c := p.c.block(i*width, i*width+strips[i].cols, j*width, j*width+strips[j].cols)
-			return (&product{alpha: p.alpha, beta: p.beta, a: strips[i].T(), b: strips[j], c: c, symmetric: i == j}).runBlock(ctx)
+			c := p.c.block(i*width, min((i+1)*width, cols), j*width, min((j+1)*width, cols))
+			block := product{alpha: p.alpha, beta: p.beta, a: strips[i].T(), b: strips[j], c: c, symmetric: i == j}
+			if !inQuads {
+				return block.runBlock(ctx)
+			}
+			block.runPacked(quadStrips[i], quadStrips[j])
+			return nil
 		}); err != nil {
 			return err
 		}

@@ -18,7 +18,7 @@
 #define PUT_LAST(c, offset) \
 	VMULPD V12, c, c; \
 	TESTQ R9, R9; JZ 3(PC); LOAD_PART(offset(DI), V13); VADDPD V13, c, c; \
-	STORE_PART(c, offset(DI)); \
+	STORE_LAST(c, offset(DI)); \
 	LEAQ (DI)(R8*8), DI; DECQ CX; JZ done
 #define PUT1(a, c0, c1, c2) PUT_LAST(c0, 0)
 #define PUT2(a, c0, c1, c2) PUT(c0, 0); PUT_LAST(c1, BYTES)
@@ -70,6 +70,7 @@ fetch:
 	SHLQ $3, AX
 	MOVQ tile_depth(DX), CX
 	MOVQ tile_ahead(DX), R15
+	FIND_B
 	EACH_ROW(CLEAR)
 	CMPQ tile_cols(DX), $LANES
 	JLE  one
@@ -79,11 +80,9 @@ fetch:
 	PCALIGN $64
 three:
 	VMOVUPD (DI), V12
-	VMOVUPD BYTES(DI), V13
-	VMOVUPD (2*BYTES)(DI), V14
-	PREFETCHT0 (DI)(AX*4)
-	PREFETCHT0 64(DI)(AX*4)
-	PREFETCHT0 (3*BYTES-8)(DI)(AX*4)
+	VMOVUPD SECOND_OF_B, V13
+	VMOVUPD THIRD_OF_B, V14
+	FETCH_FACTOR
 	EACH_ROW(ADD3)
 	NEXT_STEP(three)
 	BEGIN_PUT(2)
@@ -92,7 +91,7 @@ three:
 	PCALIGN $64
 two:
 	VMOVUPD (DI), V12
-	VMOVUPD BYTES(DI), V13
+	VMOVUPD SECOND_OF_B, V13
 	EACH_ROW(ADD2)
 	NEXT_STEP(two)
 	BEGIN_PUT(1)
