@@ -41,15 +41,29 @@ func TestLargeBlobsAreWrittenWhole(t *testing.T) {
 }
 
 func TestARefusedAlignmentFallsBackToTheCache(t *testing.T) {
-	want := noise(3000)
+	want := noise(9500)
 	got := written(t, func(file *os.File) error {
 		if setDirect(file, true) != nil {
 			t.Skip("this file system has no direct writes")
 		}
-		_, err := (&directWriter{file: file, piece: make([]byte, 0, 1000)}).Write(want)
-		return err
+		w := newDirectWriter(file, 1000)
+		_, err := w.Write(want)
+		return w.finish(err)
 	})
 	if !bytes.Equal(got, want) {
 		t.Errorf("%d bytes came back changed, as %d", len(want), len(got))
+	}
+}
+
+func TestAFailedPieceFailsTheBlob(t *testing.T) {
+	for _, pieces := range []int{1, 4 * directPieces} {
+		written(t, func(file *os.File) error {
+			w := newDirectWriter(file, directAlign)
+			w.offset = -directAlign // only the first piece cannot be written
+			if _, err := w.Write(noise(pieces * directAlign)); w.finish(err) == nil {
+				t.Errorf("%d pieces were written without an error", pieces)
+			}
+			return nil
+		})
 	}
 }
