@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/xuri/excelize/v2"
 )
 
@@ -116,6 +117,14 @@ func TestParquet(t *testing.T) {
 		Price int64     `parquet:"price,decimal(2:10)"`
 		At    time.Time `parquet:"__index_level_0__,timestamp(microsecond)"`
 	}
+	type instant struct {
+		Y  float64   `parquet:"y"`
+		At time.Time `parquet:"at,timestamp(microsecond)"`
+	}
+	type julian struct {
+		Y  float64          `parquet:"y"`
+		At deprecated.Int96 `parquet:"at"`
+	}
 	type nested struct {
 		Values []float64 `parquet:"values"`
 	}
@@ -123,7 +132,16 @@ func TestParquet(t *testing.T) {
 	midnight := time.Date(2025, 6, 1, 22, 0, 0, 0, time.UTC)
 	pandas := parquet.KeyValueMetadata("pandas",
 		`{"index_columns": ["__index_level_0__"], "columns": [{"field_name": "__index_level_0__", "metadata": {"timezone": "Europe/Paris"}}]}`)
+	const schema = "/////8AAAAAQAAAAAAAKAAwABgAFAAgACgAAAAABBAAMAAAACAAIAAAABAAIAAAABAAAAAIAAABgAAAABAAAALj///8AAAEKEAAAABwAAAAEAAAAAAAAAAIAAABhdAAACAAM" +
+		"AAYACAAIAAAAAAACAAQAAAAMAAAARXVyb3BlL1BhcmlzAAAAABAAFAAIAAYABwAMAAAAEAAQAAAAAAABAxAAAAAYAAAABAAAAAAAAAABAAAAeQAGAAgABgAGAAAAAAACAAAAAAA=" // pyarrow's, in Europe/Paris
+	arrow := parquet.KeyValueMetadata("ARROW:schema", schema)
+	instants, julians := []instant{{1, midnight}, {2, midnight.Add(12 * time.Hour)}}, []julian{{1, [3]uint32{2: 2460829}}}
 	run(t, map[string]example{
+		"from Arrow":       {file: parquetFile(t, instants, arrow), query: "cut=day", want: "{kind:curves,grid:[0,12],values:[[1,2]],ids:[2025-06-02]}"},
+		"a damaged schema": {file: parquetFile(t, instants, parquet.KeyValueMetadata("ARROW:schema", schema[:80])), refused: "damaged"},
+		"INT96":            {file: parquetFile(t, julians), query: "layout=series", want: "{kind:series,time:[2025-06-02],values:[[1]],ids:[y]}"},
+		"INT96 in a zone":  {file: parquetFile(t, julians, arrow), query: "layout=series", want: "{kind:series,time:[2025-06-02T02:00:00+02:00],values:[[1]],ids:[y]}"},
+
 		"plain":  {file: parquetFile(t, sales, parquet.MaxRowsPerRowGroup(2)), want: want},
 		"snappy": {file: parquetFile(t, sales, parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1)), want: want},
 		"gzip":   {file: parquetFile(t, sales, parquet.Compression(&parquet.Gzip)), want: want},

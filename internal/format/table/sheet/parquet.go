@@ -1,12 +1,11 @@
 package sheet
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"slices"
-	"time"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -58,13 +57,14 @@ type field struct {
 // fieldsOf returns the columns as pandas would write them to CSV: its index first, without the name
 // that pandas made up for it.
 func fieldsOf(file *parquet.File) ([]field, error) {
-	notes := pandasNotesOf(file)
+	notes, arrow := pandasNotesOf(file), arrowSchemaOf(file)
 	var index, others []field
 	for i, column := range file.Root().Columns() {
 		if !column.Leaf() || column.Repeated() {
 			return nil, fault.At("#", "column %s holds lists or records: save the table with one plain value in each cell", fault.Quote(column.Name()))
 		}
-		f := field{name: column.Name(), index: i, write: writerOf(column.Type(), file.Metadata().Schema[1+i].LogicalType.Value, notes.zoneOf(column.Name()))}
+		zone := cmp.Or(zoneNamed(notes.zoneOf(column.Name())), zoneNamed(arrow.zoneOf(i)))
+		f := field{name: column.Name(), index: i, write: writerOf(column.Type(), file.Metadata().Schema[1+i].LogicalType.Value, zone)}
 		if !slices.Contains(notes.Index, any(f.name)) {
 			others = append(others, f)
 			continue
@@ -78,41 +78,6 @@ func fieldsOf(file *parquet.File) ([]field, error) {
 		return nil, fault.At("#", "the file has no columns")
 	}
 	return append(index, others...), nil
-}
-
-// pandasNotes is what pandas records of a data frame beside its columns.
-type pandasNotes struct {
-	Index   []any `json:"index_columns"`
-	Columns []struct {
-		Name     string `json:"field_name"`
-		Metadata struct {
-			Zone string `json:"timezone"`
-		} `json:"metadata"`
-	} `json:"columns"`
-}
-
-func pandasNotesOf(file *parquet.File) (notes pandasNotes) {
-	if text, found := file.Lookup("pandas"); found && json.Unmarshal([]byte(text), &notes) != nil {
-		return pandasNotes{}
-	}
-	return notes
-}
-
-// zoneOf returns the clock on which a column's instants were shown.
-func (n pandasNotes) zoneOf(name string) *time.Location {
-	for _, column := range n.Columns {
-		if column.Name != name || column.Metadata.Zone == "Local" {
-			continue
-		}
-		if fixed, err := time.Parse("-07:00", column.Metadata.Zone); err == nil {
-			_, offset := fixed.Zone()
-			return time.FixedZone("", offset)
-		}
-		if zone, err := time.LoadLocation(column.Metadata.Zone); err == nil {
-			return zone
-		}
-	}
-	return time.UTC
 }
 
 // parquetRows supplies the header, and then the rows of each group in turn.

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"encoding/hex"
 	"math/big"
 	"slices"
@@ -17,6 +18,7 @@ import (
 
 // writerOf returns the function that writes a column's values as cells. The logical type is the
 // one that the file declares, which parquet-go drops if it does not know it and supplies for old files.
+// The zone is the clock on which its instants were shown, or nil.
 func writerOf(column parquet.Type, logical any, zone *time.Location) func(*line, parquet.Value) {
 	if t := column.LogicalType(); t != nil && logical == nil {
 		logical = t.Value
@@ -28,7 +30,7 @@ func writerOf(column parquet.Type, logical any, zone *time.Location) func(*line,
 		return timeWriter(t.Unit.Value.Duration(), time.UTC, "15:04:05.999999")
 	case *format.TimestampType:
 		if t.IsAdjustedToUTC {
-			return timeWriter(t.Unit.Value.Duration(), zone, time.RFC3339Nano)
+			return timeWriter(t.Unit.Value.Duration(), cmp.Or(zone, time.UTC), time.RFC3339Nano)
 		}
 		return timeWriter(t.Unit.Value.Duration(), time.UTC, "2006-01-02T15:04:05.999999")
 	case *format.DecimalType:
@@ -40,7 +42,25 @@ func writerOf(column parquet.Type, logical any, zone *time.Location) func(*line,
 	case *format.Float16Type:
 		return func(l *line, v parquet.Value) { l.number(half(v.ByteArray()[0], v.ByteArray()[1])) }
 	}
+	if column.Kind() == parquet.Int96 {
+		return sparkTimeWriter(zone)
+	}
 	return writePhysical
+}
+
+// sparkTimeWriter writes nanoseconds into a Julian day, which count in UTC if the column has a zone.
+func sparkTimeWriter(zone *time.Location) func(*line, parquet.Value) {
+	const julian1970 = 2440588
+	return func(l *line, v parquet.Value) {
+		words := v.Int96()
+		nanoseconds := int64(words[1])<<32 | int64(words[0])
+		stamp := cell.Naive((int64(words[2])-julian1970)*cell.Day + nanoseconds/1000)
+		if zone == nil {
+			l.text([]byte(stamp.Time()))
+		} else {
+			l.bytes = stamp.Calendar().In(zone).AppendFormat(l.next(), time.RFC3339Nano)
+		}
+	}
 }
 
 func timeWriter(unit time.Duration, zone *time.Location, layout string) func(*line, parquet.Value) {
@@ -92,11 +112,6 @@ func writePhysical(l *line, v parquet.Value) {
 		l.number(float64(v.Float()))
 	case parquet.Double:
 		l.number(v.Double())
-	case parquet.Int96: // Spark's timestamp: nanoseconds into a Julian day
-		const julian1970 = 2440588
-		words := v.Int96()
-		nanoseconds := int64(words[1])<<32 | int64(words[0])
-		l.text([]byte(cell.Naive((int64(words[2])-julian1970)*cell.Day + nanoseconds/1000).Time()))
 	default:
 		if text := v.ByteArray(); utf8.Valid(text) && !slices.Contains(text, 0) {
 			l.text(text)
