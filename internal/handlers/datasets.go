@@ -30,6 +30,7 @@ func (a *api) uploadDataset(c *call) error {
 	if err != nil {
 		return err
 	}
+	body.claim.Collect() // what reading took, while the dataset is written
 	upload.Name = c.query("name")
 	stored, err := a.Jobs.AddDataset(c.ctx, c.owner, upload, c.request.Header.Get("Idempotency-Key"))
 	if err != nil {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 
@@ -20,7 +21,7 @@ type canvas struct {
 }
 
 func newCanvas(rows, cols int) *canvas {
-	return &canvas{Matrix: missingMatrix(rows, cols), clocks: make([]uint8, rows*cols), second: map[int]float64{}}
+	return &canvas{Matrix: array.New(rows, cols), clocks: make([]uint8, rows*cols), second: map[int]float64{}}
 }
 
 // put gives a cell the value of a row, and reports whether that agrees with earlier rows.
@@ -49,8 +50,15 @@ func (c *canvas) put(at int, clock uint8, v float64, row int) bool {
 
 func (c *canvas) filled(at int) bool { return c.clocks[at] != 0 }
 
-// settleRepeats takes the means, and warns of the rows that only repeated others.
-func (r *reader) settleRepeats(c *canvas, describe func(row int) string) {
+// finishCanvas makes the unfilled cells missing, takes the means, and warns of the rows that only repeated others.
+func (r *reader) finishCanvas(c *canvas, describe func(row int) string) {
+	if first := bytes.IndexByte(c.clocks, 0); first >= 0 {
+		for at := first; at < len(c.clocks); at++ {
+			if !c.filled(at) {
+				c.Data[at] = math.NaN()
+			}
+		}
+	}
 	for at, v := range c.second {
 		if math.IsNaN(c.Data[at]) {
 			c.Data[at] = v

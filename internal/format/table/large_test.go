@@ -71,9 +71,36 @@ func TestReadingsInAnyOrderGiveTheSameCurves(t *testing.T) {
 	}
 }
 
+var (
+	oddCells  = []string{"-12.3456", "7", "0.25", "NA", "1e-3", "-0.5", "100000.125", "0.30000000000000004", "3", "007", "+2.5"}
+	oddValues = []float64{-12.3456, 7, 0.25, math.NaN(), 1e-3, -0.5, 100000.125, 0.30000000000000004, 3, 7, 2.5}
+)
+
+func TestOneLongColumnReadsAlikeInEveryDialect(t *testing.T) {
+	cells, values := append(slices.Clone(oddCells), "", " 4 "), append(slices.Clone(oddValues), math.NaN(), 4)
+	text, want := []byte("t,y\n"), []float64{}
+	for i := range 40_000 {
+		k := i / (1 + i/999%7) % len(cells)
+		text, want = fmt.Appendf(text, "%d,%s\n", i, cells[k]), append(want, values[k])
+	}
+	for _, changes := range [][]string{{}, {",", ", "}, {",", "\t", "\n", "\r\n"}, {",", ";", ".", ","}, {"\n", ",z\n"}} {
+		if got := mustRead(t, strings.NewReplacer(changes...).Replace(string(text)), "layout=series").Dataset; !floats.Same(got.Values.Data, want) {
+			t.Errorf("with the changes %q, the values differ", changes)
+		}
+	}
+}
+
+// The values of one batch of blocks are placed while the next is read.
+func TestTheEarlierOfTwoFaultsIsNamed(t *testing.T) {
+	lines := strings.Split(string(readingsText(1, 3000)), "\n")
+	lines[120_000] = lines[120_000][:25] + "x"
+	example{query: "cut=day", refused: `row 120001, column "kwh" holds "x"`}.check(t, strings.Join(lines, "\n"))
+	lines[100] = lines[99] + "1"
+	example{query: "cut=day", refused: "row 101 ("}.check(t, strings.Join(lines, "\n"))
+}
+
 func TestLongRowsReadAlikeInEveryDialect(t *testing.T) {
-	cells := []string{"-12.3456", "7", "0.25", "NA", "1e-3", "-0.5", "100000.125", "0.30000000000000004", "3", "007", "+2.5"}
-	values := []float64{-12.3456, 7, 0.25, math.NaN(), 1e-3, -0.5, 100000.125, 0.30000000000000004, 3, 7, 2.5}
+	cells, values := oddCells, oddValues
 	text, want := string(wideText(0, 100)), []float64{}
 	for i := range 30 {
 		text += fmt.Sprintf("\ncurve%d", i)

@@ -48,6 +48,9 @@ func distinct[T cmp.Ordered](values []T) []T {
 	known := index[T]{sorted: values[:n:n]}
 	var late []T
 	for _, v := range values[n:] {
+		if known.follows(v) {
+			continue
+		}
 		if _, found := known.find(v); found {
 			continue
 		}
@@ -73,12 +76,18 @@ type index[T cmp.Ordered] struct {
 	last   int
 }
 
+// follows reports whether v is the last value found or its successor, and then has found it.
+func (x *index[T]) follows(v T) bool {
+	if x.last+1 < len(x.sorted) && x.sorted[x.last+1] == v {
+		x.last++
+		return true
+	}
+	return x.last < len(x.sorted) && x.sorted[x.last] == v
+}
+
 func (x *index[T]) find(v T) (at int, found bool) {
-	for at = x.last; at < min(x.last+2, len(x.sorted)); at++ {
-		if x.sorted[at] == v {
-			x.last = at
-			return at, true
-		}
+	if x.follows(v) {
+		return x.last, true
 	}
 	if v > x.sorted[len(x.sorted)-1] {
 		return len(x.sorted), false

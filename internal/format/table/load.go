@@ -1,12 +1,14 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/format/table/sheet"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // row returns a row of data, counted from 0.
@@ -33,12 +35,16 @@ func (r *reader) eachCell(col *column, wanted string, read func(row int, text []
 	return r.sheet.Each(r.ctx, r.sheet.Split(r.body), func(c *sheet.Cursor) error {
 		for text := range c.Column(col.at) {
 			if !read(c.Index-r.body.Lo, text) {
-				return fault.At("#", "row %d, column %s holds %s, which is not %s: correct it or remove the row, since only values may be missing",
-					c.Number, fault.Quote(col.name), fault.Quote(string(text)), wanted)
+				return refuseCell(c.Number, col, text, wanted)
 			}
 		}
 		return nil
 	})
+}
+
+func refuseCell(number int, col *column, text []byte, wanted string) error {
+	return fault.At("#", "row %d, column %s holds %s, which is not %s: correct it or remove the row, since only values may be missing",
+		number, fault.Quote(col.name), fault.Quote(string(text)), wanted)
 }
 
 // loadValues reads the given columns of every row, in the given order.
@@ -54,29 +60,32 @@ func (r *reader) loadValues(columns []*column) (array.Matrix, error) {
 	return values, err
 }
 
-// streamValues passes the given columns of each row to visit, in order, holding only a few blocks.
-func (r *reader) streamValues(columns []*column, visit func(row int, values []float64) error) error {
-	const blocksHeld = 16
+// streamValues passes the given columns of the rows to visit, in order and a few blocks at a time, with
+// the first of their rows. The next blocks are loaded meanwhile.
+func (r *reader) streamValues(columns []*column, visit func(first int, values array.Matrix) error) error {
+	const blocksHeld = 12
 	l, err := r.newLoader(columns)
 	if err != nil {
 		return err
 	}
-	batch := array.Matrix{Cols: len(columns)}
+	var loading, loaded array.Matrix
+	first := 0 // of the loaded rows
 	for parts := range slices.Chunk(r.sheet.Split(r.body), blocksHeld) {
-		first := parts[0].Lo
-		batch.Rows = parts[len(parts)-1].Hi - first
-		if err := r.checkSize(batch.Rows, batch.Cols); err != nil {
-			return err
-		}
-		batch.Data = slices.Grow(batch.Data[:0], batch.Rows*batch.Cols)[:batch.Rows*batch.Cols]
-		if err := l.load(parts, batch); err != nil {
-			return err
-		}
-		for i := range batch.Rows {
-			if err := visit(first-r.body.Lo+i, batch.Row(i)); err != nil {
-				return err
+		rows := parts[len(parts)-1].Hi - parts[0].Lo
+		var loadErr error // which is later in the file than an error of visit
+		err := parallel.For(r.ctx, 2, func(task int) error {
+			if task == 1 {
+				return visit(first, loaded)
 			}
+			if loadErr = r.checkSize(rows, len(columns)); loadErr == nil {
+				loadErr = l.load(parts, loading.Resize(rows, len(columns)))
+			}
+			return nil
+		})
+		if err = cmp.Or(err, loadErr); err != nil {
+			return err
 		}
+		first, loading, loaded = first+loaded.Rows, loaded, loading
 	}
-	return nil
+	return visit(first, loaded)
 }

@@ -77,15 +77,22 @@ func (l *loader) load(parts []sheet.Span, values array.Matrix) error {
 func (l *loader) loadPart(c *sheet.Cursor, values array.Matrix) (err error) {
 	first := c.Left().Lo
 	if len(l.wanted) == 1 && len(l.columns) == len(l.targets) && c.Width() == len(l.targets) { // no row is short, or has a cell outside
-		for text := range c.Column(l.wanted[0].at) {
-			if values.Data[c.Index-first], err = l.value(c.Number, 0, text); err != nil {
-				break
-			}
-		}
-		return err
+		return l.loadColumn(c, values.Data)
 	}
 	for err == nil && c.NextRow() {
 		err = l.loadRow(c, values.Row(c.Index-first))
+	}
+	return err
+}
+
+func (l *loader) loadColumn(c *sheet.Cursor, values []float64) (err error) {
+	number := c.Number + 1
+	cells, release := c.ColumnAsRow(l.wanted[0].at)
+	defer release()
+	for i := 0; i < len(values) && err == nil; i++ {
+		if i += cells.Plains(values[i:], l.notation.plain); i < len(values) {
+			values[i], err = l.value(number+i, 0, cells.Cell())
+		}
 	}
 	return err
 }

@@ -23,10 +23,15 @@ func (r *reader) missingCodes() (codes []float64) {
 
 // blank makes the codes missing. It returns a value that only looks like a code, or else 0.
 func blank(values, codes []float64) (suspect float64) {
-	for i, v := range values {
-		if len(codes) > 0 && slices.Contains(codes, v) {
-			values[i] = math.NaN()
-		} else if v <= -999 && (v == -999 || v == -9999) {
+	for _, code := range codes {
+		for i, v := range values {
+			if v == code {
+				values[i] = math.NaN()
+			}
+		}
+	}
+	for _, v := range values {
+		if v <= -999 && (v == -999 || v == -9999) {
 			suspect = min(suspect, v)
 		}
 	}

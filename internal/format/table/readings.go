@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/format/table/cell"
@@ -19,8 +20,9 @@ type readings struct {
 	times  []cell.Stamp // the same, sorted and each once
 	steps  steps
 	cutter cutter
-	spans  []curveSpan // of each id
-	curves []string    // the ids of the curves
+	spans  []curveSpan      // of each id
+	curves []string         // the ids of the curves
+	dates  map[int64]string // the names that the cutter has given, which the ids share
 }
 
 // curveSpan is the cells of an id's curves, and where the first lies in the dataset.
@@ -39,7 +41,7 @@ func (r *reader) readReadings(ro roles) (*dataset.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &readings{reader: r}
+	m := &readings{reader: r, dates: map[int64]string{}}
 	if err := m.loadStamps(ro); err != nil {
 		return nil, err
 	}
@@ -148,7 +150,12 @@ func (m *readings) curveName(id int, curve int64) string {
 	if m.ids.list == nil {
 		return m.cutter.name(curve)
 	}
-	return m.ids.list[id] + "/" + m.cutter.name(curve)
+	date, named := m.dates[curve]
+	if !named {
+		date = m.cutter.name(curve)
+		m.dates[curve] = date
+	}
+	return m.ids.list[id] + "/" + date
 }
 
 // cellOf returns the place of a row's value in the dataset, or -1 if it is left out.
@@ -171,12 +178,15 @@ func (m *readings) curveOf(row int) int {
 func (m *readings) fill(column []*column) (*canvas, error) {
 	c := newCanvas(len(m.curves), int(m.cutter.points))
 	describe := func(row int) string { return describeRow(m.rowName(row), m.stamps[row], m.ids, row) }
-	err := m.streamValues(column, func(row int, values []float64) error {
-		if at := m.cellOf(row); at >= 0 && !c.put(at, m.stamps[row].Clock(), values[0], row) {
-			return conflict(describe(row), m.ids)
+	err := m.streamValues(column, func(first int, values array.Matrix) error {
+		for i, v := range values.Data {
+			row := first + i
+			if at := m.cellOf(row); at >= 0 && !c.put(at, m.stamps[row].Clock(), v, row) {
+				return conflict(describe(row), m.ids)
+			}
 		}
 		return nil
 	})
-	m.settleRepeats(c, describe)
+	m.finishCanvas(c, describe)
 	return c, err
 }

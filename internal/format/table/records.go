@@ -17,7 +17,7 @@ type records struct {
 	ids   names
 	times times
 	width int // values in a row; 1 if there are ids
-	each  func(visit func(row int, values []float64) error) error
+	each  func(visit func(first int, rows array.Matrix) error) error
 	place func(row int) string // names a row in a message
 }
 
@@ -46,11 +46,13 @@ func (r *reader) placeOnAxis(rs records) (*dataset.Dataset, error) {
 		return nil, err
 	}
 	c := newCanvas(count, length)
-	err = rs.each(func(row int, values []float64) error {
-		at := rs.ids.group(row)*length + columnOf(row)
-		for k, v := range values {
-			if !c.put(at+k*length, 0, v, row) {
-				return conflict(rs.describe(row), rs.ids)
+	err = rs.each(func(first int, rows array.Matrix) error {
+		for row := first; row < first+rows.Rows; row++ {
+			at := rs.ids.group(row)*length + columnOf(row)
+			for k, v := range rows.Row(row - first) {
+				if !c.put(at+k*length, 0, v, row) {
+					return conflict(rs.describe(row), rs.ids)
+				}
 			}
 		}
 		return nil
@@ -58,7 +60,7 @@ func (r *reader) placeOnAxis(rs records) (*dataset.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.settleRepeats(c, rs.describe); drop {
+	if r.finishCanvas(c, rs.describe); drop {
 		return r.withoutEmptyTimes(c.Matrix, a)
 	}
 	d := &dataset.Dataset{Kind: dataset.Series, Values: c.Matrix, Period: a.period, Time: a.timeline(upTo(length))}

@@ -85,7 +85,7 @@ func (r *reader) timedSeries(ro roles, columns []*column) (*dataset.Dataset, nam
 	}
 	d, err := r.placeOnAxis(records{
 		ids: ids, times: t, width: len(columns), place: r.rowName,
-		each: func(visit func(int, []float64) error) error { return r.streamValues(columns, visit) },
+		each: func(visit func(int, array.Matrix) error) error { return r.streamValues(columns, visit) },
 	})
 	return d, ids, err
 }

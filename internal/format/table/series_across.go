@@ -86,13 +86,6 @@ func (r *reader) joinYears(year *column, g headerGrid) (*dataset.Dataset, error)
 	return d, err
 }
 
-func rowsOf(m array.Matrix) func(visit func(int, []float64) error) error {
-	return func(visit func(int, []float64) error) error {
-		for i := range m.Rows {
-			if err := visit(i, m.Row(i)); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
+func rowsOf(m array.Matrix) func(visit func(int, array.Matrix) error) error {
+	return func(visit func(int, array.Matrix) error) error { return visit(0, m) }
 }

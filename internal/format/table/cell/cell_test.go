@@ -83,3 +83,20 @@ func FuzzCell(f *testing.F) {
 		}
 	})
 }
+
+// One reader, whatever it read before, agrees with the general rules on every change to one byte of a stamp.
+func TestShortCutForStampsChangesNoReading(t *testing.T) {
+	r := DateReader{Order: DayFirst}
+	for _, stamp := range []string{"2024-02-29 23:59:59", "1969-12-31T20:00:00+05:30", "2025-03-30 04:05:06.5Z", "2025-03-30 04:05:06 PM", "30/03/2025 14:05:00"} {
+		for at := range len(stamp) {
+			for b := range 256 {
+				text := []byte(stamp)
+				text[at] = byte(b)
+				want, isDate := anyDate(text, DayFirst)
+				if got, ok := r.Read(text); ok != isDate || ok && got != want {
+					t.Fatalf("%q reads as %v, %v, want %v, %v", text, got, ok, want, isDate)
+				}
+			}
+		}
+	}
+}

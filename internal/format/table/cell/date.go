@@ -17,9 +17,10 @@ const (
 
 // Date reads a date, and the time of day if one follows. A month or a quarter is its first day.
 func Date(text []byte, order Order) (Stamp, bool) {
-	if stamp, ok := isoTime(text); ok {
-		return stamp, true
-	}
+	return (&DateReader{Order: order}).Read(text)
+}
+
+func anyDate(text []byte, order Order) (Stamp, bool) {
 	s := scanner(text)
 	day, ok := Midnight(s.date(order))
 	if !ok || len(s) == 0 {

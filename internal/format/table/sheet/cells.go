@@ -85,15 +85,14 @@ func (c *Cursor) Cell() []byte {
 func (c *Cursor) bareCell() []byte {
 	end := c.cellEnd()
 	text := c.text[c.at:end]
-	c.leave(end)
-	return trimmed(text)
-}
-
-func trimmed(text []byte) []byte {
-	if len(text) > 0 && isVisible(text[0]) && isVisible(text[len(text)-1]) {
+	if c.leave(end); isTrimmed(text) {
 		return text
 	}
 	return bytes.TrimSpace(text)
+}
+
+func isTrimmed(text []byte) bool {
+	return len(text) > 0 && isVisible(text[0]) && isVisible(text[len(text)-1])
 }
 
 // cellEnd finds the next separator or line end. It tests eight bytes at once for the separator and for

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,84 +10,104 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/loeve-fda/loeve/internal/fault"
-	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 const longestRow = 32 << 20
 
+// fill reads all the text into the sheet, or else closes the sheet. The caller reads, while another
+// goroutine stores what has come and cuts it into blocks.
+func (s *Sheet) fill(ctx context.Context, text io.Reader) error {
+	const piecesHeld = 4
+	ready, spare := make(chan []byte, piecesHeld), make(chan []byte, piecesHeld)
+	for range piecesHeld {
+		spare <- nil
+	}
+	f := &filler{sheet: s}
+	filling, ctx := errgroup.WithContext(ctx)
+	filling.Go(func() (err error) {
+		defer survive(&err) // a panic here would end the process
+		for piece := range ready {
+			if err := f.add(piece); err != nil {
+				return err
+			}
+			spare <- piece
+		}
+		return nil
+	})
+	readErr := readPieces(ctx, text, spare, ready)
+	err := cmp.Or(filling.Wait(), readErr) // the first in the file
+	if err == nil {
+		f.ended = true
+		_, err = f.cut(f.uncut)
+	}
+	if err != nil {
+		return errors.Join(err, s.Close())
+	}
+	return nil
+}
+
+// readPieces fills spare buffers with the text, and passes them on. The first are small, since most files
+// are. The rest start at multiples of the block size, which lets the system cache them in large pages.
+func readPieces(ctx context.Context, text io.Reader, spare <-chan []byte, ready chan<- []byte) (err error) {
+	defer close(ready)
+	for read := 0; err == nil && ctx.Err() == nil; {
+		select {
+		case <-ctx.Done():
+		case piece := <-spare:
+			size, n := min(max(4096, 7*read), blockSize), 0 // 4, 28 and 224 KiB make a block
+			piece = slices.Grow(piece[:0], size)[:size]
+			for more := 0; n < size && err == nil; n += more {
+				more, err = text.Read(piece[n:])
+			}
+			if read = min(read+n, blockSize); err == nil || err == io.EOF {
+				ready <- piece[:n]
+			}
+		}
+	}
+	if _, ours := errors.AsType[*fault.Error](err); ours {
+		return err
+	} else if err != nil && err != io.EOF {
+		return fmt.Errorf("reading the file: %w", err)
+	}
+	return ctx.Err()
+}
+
 // filler cuts a stream of text into the blocks of a sheet.
 type filler struct {
 	sheet  *Sheet
-	source io.Reader
+	uncut  []byte
+	enough int // of it to look at again, so that a long row is scanned only a few times
 	ended  bool
 	offset int64 // of the next block
 	before int   // rows so far, empty ones too
 }
 
-// fill reads all the text into the sheet, or else closes the sheet. One core reads and cuts a block
-// while another stores the one before.
-func (s *Sheet) fill(ctx context.Context, text io.Reader) error {
-	f := &filler{sheet: s, source: text}
-	var ready, rest, spare []byte
-	for !f.ended || len(ready) > 0 {
-		stored := ready
-		err := parallel.For(ctx, 2, func(task int) (err error) {
-			if task == 0 {
-				ready, rest, err = f.next(append(spare[:0], rest...))
-			} else {
-				_, err = s.text.Write(stored)
-			}
-			return err
-		})
-		if err != nil {
-			return errors.Join(err, s.Close())
-		}
-		spare = stored
+// add stores the next piece of the text, and makes a block of the rows that it completes.
+func (f *filler) add(piece []byte) error {
+	if _, err := f.sheet.text.Write(piece); err != nil {
+		return err
 	}
-	return nil
+	if f.uncut = append(f.uncut, piece...); len(f.uncut) < f.enough {
+		return nil
+	}
+	whole, err := f.cut(f.uncut)
+	f.uncut = append(f.uncut[:0], f.uncut[whole:]...)
+	if f.enough = min(2*len(f.uncut), longestRow+1); err == nil && len(f.uncut) > longestRow {
+		return fault.New(fault.TooLarge, "#", "row %d is longer than %d MB: close its quotes, or save the table transposed", f.before+1, longestRow>>20)
+	}
+	return err
 }
 
-// next reads on from the text left over until it has whole rows, and makes a block of them. The
-// first blocks are small, since most files are.
-func (f *filler) next(text []byte) (whole, rest []byte, err error) {
-	for len(whole) == 0 && !f.ended {
-		if len(text) > longestRow {
-			return nil, nil, fault.New(fault.TooLarge, "#", "row %d is longer than %d MB: close its quotes, or save the table transposed",
-				f.before+1, longestRow>>20)
-		}
-		if text, err = f.extend(text, max(min(blockSize, 4096+8*int(f.offset)), 2*len(text))); err != nil {
-			return nil, nil, err
-		}
-		if whole, err = f.cut(text); err != nil {
-			return nil, nil, err
-		}
-	}
-	return whole, text[len(whole):], nil
-}
-
-// extend reads until the text has the given size, or the source ends.
-func (f *filler) extend(text []byte, size int) ([]byte, error) {
-	text = slices.Grow(text, size-len(text))
-	for len(text) < size && !f.ended {
-		n, err := f.source.Read(text[len(text):size])
-		text, f.ended = text[:len(text)+n], err == io.EOF
-		if _, ours := errors.AsType[*fault.Error](err); ours {
-			return nil, err
-		} else if err != nil && !f.ended {
-			return nil, fmt.Errorf("reading the file: %w", err)
-		}
-	}
-	return text, nil
-}
-
-// cut records the rows that are surely whole as a block, and returns their text.
-func (f *filler) cut(text []byte) ([]byte, error) {
+// cut records the rows that are surely whole as a block, and returns their length.
+func (f *filler) cut(text []byte) (int, error) {
 	if !f.ended {
 		text = text[:bytes.LastIndexAny(bytes.TrimRight(text, "\r"), "\r\n")+1]
 	}
 	if err := checkText(text, f.before); err != nil {
-		return nil, err
+		return 0, err
 	}
 	c := newCursor(text, f.sheet.Separator)
 	c.skipFilledLines()
@@ -94,7 +115,7 @@ func (f *filler) cut(text []byte) ([]byte, error) {
 	for c.NextRow() {
 		start := c.at
 		if c.finishRow(); c.stray > 0 || c.unclosed && f.ended {
-			return nil, unreadable("row %d opens a quote that it does not close: close it, or remove it", f.before+c.Number)
+			return 0, unreadable("row %d opens a quote that it does not close: close it, or remove it", f.before+c.Number)
 		}
 		if c.unclosed {
 			size, numbered = start, -1
@@ -111,7 +132,7 @@ func (f *filler) cut(text []byte) ([]byte, error) {
 	}
 	f.sheet.rows += rows
 	f.offset, f.before = f.offset+int64(size), f.before+c.Number+numbered
-	return text[:size], nil
+	return size, nil
 }
 
 // checkText refuses what is not text, given the number of rows before it.

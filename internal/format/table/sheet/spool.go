@@ -55,13 +55,15 @@ func (s *spool) read(offset int64, size int) (stretch []byte, release func(), er
 	if s.file == nil {
 		return s.memory[offset:][:size], func() {}, nil
 	}
+	const page = 4096
+	lead := int(offset % page) // some CPUs copy five times as slowly to a place just out of line with the source
 	buffer := buffers.Get().(*[]byte)
-	if cap(*buffer) < size {
-		*buffer = make([]byte, max(size, blockSize))
+	if cap(*buffer) < lead+size {
+		*buffer = make([]byte, max(lead+size, blockSize+blockSize/4))
 	}
-	stretch = (*buffer)[:size]
-	_, err = s.file.ReadAt(stretch, offset)
-	return stretch, func() { buffers.Put(buffer) }, err
+	stretch = (*buffer)[:lead+size]
+	_, err = s.file.ReadAt(stretch, offset-int64(lead))
+	return stretch[lead:], func() { buffers.Put(buffer) }, err
 }
 
 func (s *spool) close() error {
@@ -69,7 +71,8 @@ func (s *spool) close() error {
 	case s.file == nil:
 		return nil
 	case !s.named:
-		return s.file.Close()
+		go s.file.Close() // freeing its pages takes a while, and nothing depends on that
+		return nil
 	}
 	return errors.Join(s.file.Close(), os.Remove(s.file.Name()))
 }
