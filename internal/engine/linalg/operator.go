@@ -45,20 +45,21 @@ func (op *operator) passes(keep Keep) int {
 // apply fills out with the product of the matrix and each row of v.
 func (op *operator) apply(ctx context.Context, v, out array.Matrix) error {
 	const tasks = 8
-	rows, _ := op.a.Dims()
-	columns, size, band := v.Transpose(), len(v.Data), roundUp(blockValues/2/op.order+1, 2*widestVector)
-	if op.a.transposed { // a band is a piece of every stored row, and very short pieces are slow to read
-		band = max(band, 8*widestVector)
+	a, scale := op.a, []float64(nil)
+	if !a.transposed { // it costs less to scale the vectors than the rows
+		a.colScale, scale = nil, a.colScale
 	}
+	rows, _ := a.Dims()
+	columns, size, band := Of(v).ScaleCols(scale).T().Matrix(), len(v.Data), op.band()
 	step := band * op.every
-	sums, err := parallel.Sum(ctx, rows, roundUp(1+rows/tasks, step), size+1, func(lo, hi int, sums []float64) {
+	sums, err := parallel.Sum(ctx, rows, roundUp(1+(rows-1)/tasks, step), size+1, func(lo, hi int, sums []float64) {
 		memory := packings.Get().(*packing)
 		defer packings.Put(memory)
 		for ; lo < hi && ctx.Err() == nil; lo += step {
-			piece, next := op.a.Rows(lo, min(lo+band, hi)), op.a.Rows(min(lo+step, hi), hi)
+			piece, next := a.Rows(lo, min(lo+band, hi)), a.Rows(min(lo+step, hi), min(lo+step+band, hi))
 			piece = piece.packedAsStored(&memory.a)
 			if op.trace == 0 {
-				sums[size] += piece.sumSquares()
+				sums[size] += piece.ScaleCols(scale).sumSquares(&memory.b)
 			}
 			addGramProduct(piece, Of(columns), strided(sums, op.order, v.Rows, v.Rows), next, &memory.b)
 		}
@@ -67,8 +68,18 @@ func (op *operator) apply(ctx context.Context, v, out array.Matrix) error {
 		return err
 	}
 	op.trace += sums[size]
-	transpose(out.Data, out.Cols, sums, v.Rows, op.order, v.Rows)
+	strided(sums, op.order, v.Rows, v.Rows).ScaleRows(scale).T().CopyInto(out, 0, 0)
 	return nil
+}
+
+// band returns how many rows of a are taken at a time. Few would make short tiles, and if a is
+// transposed, short pieces of its stored rows, which are slow to read.
+func (op *operator) band() int {
+	values, least := blockValues/2, 256/lanes()
+	if op.a.transposed {
+		values, least = 2*blockValues, 8*widestVector
+	}
+	return max(least, roundUp(values/op.order+1, 2*widestVector))
 }
 
 // addGramProduct adds a' a v to sums. The few rows of a serve both products while they are in cache,

@@ -91,14 +91,10 @@ func (v View) trace() float64 {
 // SumSquares returns the sum of the squares of a view's values.
 func SumSquares(ctx context.Context, a View) (float64, error) {
 	a.transposed = false
-	band := 1 + 2048/(1+a.cols) // its copy stays in the first-level cache
-	sums, err := parallel.Sum(ctx, a.rows, 64*band, 1, func(lo, hi int, sums []float64) {
+	sums, err := parallel.Sum(ctx, a.rows, 64*(1+2048/(1+a.cols)), 1, func(lo, hi int, sums []float64) {
 		memory := packings.Get().(*packing)
 		defer packings.Put(memory)
-		for ; lo < hi; lo += band {
-			rows := a.Rows(lo, min(lo+band, hi)).MatrixIn(resize(&memory.a, band*a.cols))
-			sums[0] += Dot(rows.Data, rows.Data)
-		}
+		sums[0] += a.Rows(lo, hi).sumSquares(&memory.a)
 	})
 	if err != nil {
 		return 0, err
@@ -106,11 +102,13 @@ func SumSquares(ctx context.Context, a View) (float64, error) {
 	return sums[0], nil
 }
 
-// sumSquares is [SumSquares] for a plain view.
-func (v View) sumSquares() float64 {
-	sum := 0.0
-	for i := range v.rows {
-		sum += Dot(v.row(i), v.row(i))
+// sumSquares is [SumSquares] on the calling goroutine.
+func (v View) sumSquares(buffer *[]float64) (sum float64) {
+	v.transposed = false
+	band := 1 + 2048/(1+v.cols) // its copy stays in the first-level cache
+	for lo := 0; lo < v.rows; lo += band {
+		rows := v.Rows(lo, min(lo+band, v.rows)).MatrixIn(resize(buffer, band*v.cols))
+		sum += Dot(rows.Data, rows.Data)
 	}
 	return sum
 }
