@@ -16,9 +16,16 @@ func CenteredAxes(ctx context.Context, x array.Matrix, scale []float64, keep Kee
 		}
 		return e, mean, trace, err
 	}
+	if e, mean, trace, err = axesInOnePass(ctx, x, a, keep); err == nil {
+		e, err = sharpen(ctx, a.Centered(mean), e)
+	}
+	return e, mean, trace, err
+}
+
+func axesInOnePass(ctx context.Context, x array.Matrix, scaled View, keep Keep) (e Eigen, mean []float64, trace float64, err error) {
 	s := borrowSolver()
 	defer s.release()
-	p := product{alpha: 1, b: a, c: s.square(x.Cols), symmetric: true}
+	p := product{alpha: 1, b: scaled, c: s.square(x.Cols), symmetric: true}
 	if mean, _, err = p.runCentered(ctx, x); err == nil {
 		e, trace, err = s.solveSquare(ctx, p.c, keep)
 	}

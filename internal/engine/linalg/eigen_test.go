@@ -246,6 +246,26 @@ func TestPrincipalAxesOfKnownSpectra(t *testing.T) {
 	}
 }
 
+// The squares of the singular values fall by twelve decades, and each must keep its own digits.
+func TestSmallAxesKeepTheirDigits(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 12))
+	want := []float64{1, 1e-3, 1e-6, 1e-9, 2e-12, 1e-12}
+	for _, shape := range [][2]int{{3000, 70}, {30, 70}, {700, 660}} {
+		design := noise(random, shape[0], 1+len(want))
+		for i := range design.Rows {
+			design.Set(i, 0, 1) // so that the rest have a mean of 0
+		}
+		left, right := must(NewQR(t.Context(), design)).Q.Slice(1, design.Cols), orthonormalRows(random, len(want), shape[1])
+		x := must(Product(t.Context(), Of(left).ScaleRows(Sqrt(want)).T(), Of(right)))
+		e, _, _, err := CenteredAxes(t.Context(), x, array.Ones(x.Cols), Keep{Most: len(want)})
+		floats.Div(must(e, err).Values, want)
+		expectNear(t, fmt.Sprint(shape, " values"), e.Values, array.Ones(len(want)), 1e-9)
+		FixSigns(e.Vectors)
+		FixSigns(right)
+		expectNear(t, fmt.Sprint(shape, " axes"), e.Vectors.Data, right.Data, 1e-9)
+	}
+}
+
 // The largest direction lies in one row alone, which the sample that starts the iteration skips.
 func TestPrincipalAxesFindWhatASampleOfRowsLacks(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 10))

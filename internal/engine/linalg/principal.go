@@ -52,12 +52,25 @@ func LeadingEigen(ctx context.Context, a View, keep Keep) (e Eigen, trace float6
 }
 
 // PrincipalAxes returns the leading eigenpairs of a' a, and its trace. It works on the shorter
-// side of a. For a few pairs of a large matrix it first tries to do without that product.
+// side of a. For a few pairs of a large matrix it first tries to do without that product. Each
+// eigenvalue has about nine digits or more, however far below the largest it lies.
 func PrincipalAxes(ctx context.Context, a View, keep Keep) (e Eigen, trace float64, err error) {
-	if rows, cols := a.Dims(); rows >= cols {
-		return tallAxes(ctx, a, keep)
+	return onShorterSide(ctx, a, keep, sharpAxes)
+}
+
+func sharpAxes(ctx context.Context, a View, keep Keep) (e Eigen, trace float64, err error) {
+	if e, trace, err = tallAxes(ctx, a, keep); err == nil {
+		e, err = sharpen(ctx, a, e)
 	}
-	if e, trace, err = tallAxes(ctx, a.T(), keep); err != nil {
+	return e, trace, err
+}
+
+// onShorterSide finds the axes of any matrix with a solver for tall ones.
+func onShorterSide(ctx context.Context, a View, keep Keep, solve func(context.Context, View, Keep) (Eigen, float64, error)) (e Eigen, trace float64, err error) {
+	if rows, cols := a.Dims(); rows >= cols {
+		return solve(ctx, a, keep)
+	}
+	if e, trace, err = solve(ctx, a.T(), keep); err != nil {
 		return e, 0, err
 	}
 	lengths := make([]float64, len(e.Values))
