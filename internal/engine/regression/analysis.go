@@ -83,6 +83,9 @@ func memory(in engine.Shapes, p Params) float64 {
 	if p.Method == "penalized" {
 		functions = float64(p.Basis.MostSize(int(max(px, py))))
 	}
+	if count > 0 && (p.Model == concurrent || p.Model == functionOnScalar) { // the rows of one fold of a close fit
+		numbers += n * (px + py) / count
+	}
 	switch p.Model {
 	case concurrent:
 		return 8 * (numbers + (count+2)*(functions*(py+5*functions)+n) + 200*py)

@@ -82,7 +82,7 @@ func (f *fitter) scalarSlopes(ctx context.Context) (func(slope, point int) float
 
 // concurrentSlopes is scalarSlopes for the concurrent model.
 func (f *fitter) concurrentSlopes(ctx context.Context) (func(slope, point int) float64, error) {
-	sums, err := f.sumsOver(ctx, f.allRows())
+	sums, err := f.sumsOver(ctx, f.allRows(), &f.model)
 	if err != nil {
 		return nil, err
 	}

@@ -103,6 +103,40 @@ func TestCrossValidationMatchesStartingOver(t *testing.T) {
 	}
 }
 
+// These errors are too small beside the sums of squares to be had from them: the noise is faint, or one pair is huge.
+func TestCrossValidationOfCloseFits(t *testing.T) {
+	const n, p = 60, 12
+	terms, rng := curvetest.Walks(1, n, 3).Values, random.New(3, 0)
+	sample := func(outlier, noise float64) (x, y *dataset.Dataset) {
+		x = curvetest.Sample(n, p, func(i int, t float64) float64 { return terms.At(i, 1) + terms.At(i, 2)*t })
+		floats.Scale(outlier, x.Values.Row(7))
+		y = curvetest.Sample(n, p, func(int, float64) float64 { return noise * rng.NormFloat64() })
+		linalg.Axpy(2, x.Values.Data, y.Values.Data)
+		return x, y
+	}
+	x, y := sample(1, 1e-7)
+	wildX, wildY := sample(1e6, 1e-2)
+	smooth := `"model": "concurrent", "basis": {"size": 7}`
+	for _, s := range []setting{{x, y, `"method": "fpca"`, ""}, {x, y, `"method": "ridge"`, ""}, {x, y, smooth, ""}, {wildX, wildY, smooth, ""}} {
+		r, _ := enginetest.Run[Result](t, job(s.x, s.y, nil, `{"folds": 3, `+s.params+"}"))
+		tuning := fmt.Sprint(`"components": `, r.Components)
+		if r.Penalty != nil {
+			tuning = fmt.Sprint(`"penalty": `, *r.Penalty)
+		}
+		enginetest.Close(t, s.params, []float64{*r.CVError / s.heldOutLoss(t, tuning)}, []float64{1}, 1e-6)
+	}
+}
+
+// A long sample takes the mean of y in the same pass as its products with the scores, whose own mean is not quite 0.
+func TestALevelOfXChangesNoKernel(t *testing.T) {
+	x, y := curvetest.Walks(1, 3001, 30), curvetest.Walks(2, 3001, 100)
+	floats.AddConst(1<<36, x.Values.Data)
+	got, _ := enginetest.Run[Result](t, job(x, y, nil, `{"components": 29}`))
+	floats.AddConst(-1<<36, x.Values.Data)
+	want, _ := enginetest.Run[Result](t, job(x, y, nil, `{"components": 29}`))
+	enginetest.Close(t, "kernel", got.Kernel.Data, want.Kernel.Data, 1e-7)
+}
+
 func TestUnitsModelsAndCores(t *testing.T) {
 	for _, s := range settings(40, 10) {
 		params := `{"folds": 4, ` + s.params + "}"

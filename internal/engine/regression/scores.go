@@ -123,7 +123,11 @@ func (f *fitter) smoothAxes(ctx context.Context) (axes crossfit.Axes, s crossfit
 func (f *fitter) leastSquares(ctx context.Context, axes crossfit.Axes, scores features, penalty float64) (covariance array.Matrix, err error) {
 	gains, roots := axes.Gains(penalty), linalg.Sqrt(f.yWeights)
 	floats.Scale(1/float64(f.x.Rows-1), gains)
-	loadings, centre, total, err := linalg.CenteredProduct(ctx, linalg.Of(scores.Matrix).ScaleCols(gains).T(), f.y, roots)
+	offsets, err := linalg.ColumnMeans(ctx, scores.Matrix) // what the rounding of a large mean of x leaves
+	if err != nil {
+		return covariance, err
+	}
+	loadings, centre, total, err := linalg.CenteredProduct(ctx, linalg.Of(scores.Matrix).Centered(offsets).ScaleCols(gains).T(), f.y, roots)
 	if err != nil {
 		return covariance, err
 	}
@@ -133,6 +137,7 @@ func (f *fitter) leastSquares(ctx context.Context, axes crossfit.Axes, scores fe
 		loss -= float64(f.x.Rows-1) * (variance + 2*penalty*axes.Sizes[k]) * linalg.Dot(loadings.Row(k), loadings.Row(k))
 		floats.Div(loadings.Row(k), roots)
 	}
+	floats.Sub(centre, linalg.TMulVec(loadings, offsets))
 	f.model.Centre, f.model.Loadings, f.out.Loss, f.out.RSquared = centre, loadings, loss, 1-loss/total
 	// That loses digits if the fit is close, or a variance so small that rounding correlates its scores.
 	if !(loss*floats.Min(axes.Variances) > 1e-4*total*axes.Variances[0]) {

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
+	"github.com/loeve-fda/loeve/internal/engine/folds"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
@@ -43,14 +44,14 @@ func (f *fitter) slopes() int {
 	return f.x.Cols
 }
 
-// sumsOver returns the sums of the given rows, about the means of all rows.
-func (f *fitter) sumsOver(ctx context.Context, rows []int) (sums, error) {
+// sumsOver returns the sums of the given rows, about the XMean and Centre of a model.
+func (f *fitter) sumsOver(ctx context.Context, rows []int, m *Model) (sums, error) {
 	width := (f.slopes()+1)*(f.x.Cols+f.y.Cols) + f.y.Cols
 	all, err := parallel.Sum(ctx, len(rows), 256, width, func(lo, hi int, all []float64) {
 		s, x, y := f.sumsIn(all, 0), make([]float64, f.x.Cols), make([]float64, f.y.Cols)
 		for _, i := range rows[lo:hi] {
-			floats.Add(s.x, floats.SubTo(x, f.x.Row(i), f.model.XMean))
-			floats.Add(s.y, floats.SubTo(y, f.y.Row(i), f.model.Centre))
+			floats.Add(s.x, floats.SubTo(x, f.x.Row(i), m.XMean))
+			floats.Add(s.y, floats.SubTo(y, f.y.Row(i), m.Centre))
 			s.addProducts(1, x, y, x, y)
 		}
 	})
@@ -76,15 +77,65 @@ func (s sums) addProducts(factor float64, x1, y1, x2, y2 []float64) {
 	}
 }
 
-// split returns the sums of a fold's training rows and of its held-out rows, both with their
+// A foldSums holds the sums of a fold's training rows and of its held-out rows, both with their
 // products about the training rows' means.
-func (f *fitter) split(whole, held sums) (train, test sums) {
-	train = f.sumsIn(floats.SubTo(slices.Clone(whole.all), whole.all, held.all), whole.count-held.count)
+type foldSums struct {
+	folds.Fold
+	train, held sums
+	means       Model // of the training rows
+}
+
+// split takes the held-out rows from the sums of all, unless that would leave mostly rounding.
+func (f *fitter) split(ctx context.Context, whole sums, fold folds.Fold) (s foldSums, err error) {
+	s = foldSums{Fold: fold, means: f.model}
+	if s.held, err = f.sumsOver(ctx, fold.Test, &s.means); err != nil {
+		return s, err
+	}
+	s.train = f.sumsIn(floats.SubTo(slices.Clone(whole.all), whole.all, s.held.all), whole.count-s.held.count)
+	if s.train.lostIn(whole) {
+		if err := f.sumAfresh(ctx, &s); err != nil {
+			return s, err
+		}
+	}
+	train, held := s.train, s.held
 	train.addProducts(-1/train.count, train.x, train.y, train.x, train.y)
 	held.addProducts(-1/train.count, train.x, train.y, held.x, held.y)
 	held.addProducts(-1/train.count, held.x, held.y, train.x, train.y)
 	held.addProducts(held.count/(train.count*train.count), train.x, train.y, train.x, train.y)
-	return train, held
+	s.means.XMean = floats.AddScaledTo(make([]float64, f.x.Cols), s.means.XMean, 1/train.count, train.x)
+	s.means.Centre = floats.AddScaledTo(make([]float64, f.y.Cols), s.means.Centre, 1/train.count, train.y)
+	return s, nil
+}
+
+// lostIn reports whether some predictor varies far less in these rows than in all.
+func (s sums) lostIn(whole sums) bool {
+	const least = 1e-4
+	for j, sum := range s.x {
+		if row := min(j, s.xx.Rows-1); s.xx.At(row, j)-sum*sum/s.count < least*whole.xx.At(row, j) {
+			return true
+		}
+	}
+	return false
+}
+
+// sumAfresh takes both sums of a fold about one of its training rows.
+func (f *fitter) sumAfresh(ctx context.Context, s *foldSums) (err error) {
+	s.means.XMean, s.means.Centre = f.x.Row(s.Train[0]), f.y.Row(s.Train[0])
+	if s.train, err = f.sumsOver(ctx, s.Train, &s.means); err == nil {
+		s.held, err = f.sumsOver(ctx, s.Test, &s.means)
+	}
+	return err
+}
+
+// heldOutLoss returns the loss of coefficient functions: from the sums, or for a close fit from the rows.
+func (f *fitter) heldOutLoss(ctx context.Context, s foldSums, b array.Matrix) (float64, error) {
+	if loss := s.held.loss(b, f.yWeights); loss >= closeFit*linalg.Dot(f.yWeights, s.held.yy) {
+		return loss, nil
+	}
+	m := s.means
+	m.Loadings = b
+	residual, _, err := m.squares(ctx, features{f.x.Pick(s.Test), m.XMean}, f.y.Pick(s.Test))
+	return linalg.Dot(f.yWeights, residual), err
 }
 
 // loss returns the integrated squared residuals of coefficient functions.
@@ -99,5 +150,5 @@ func (s sums) loss(b array.Matrix, weights []float64) float64 {
 		linalg.Axpy(-2, s.xy.Row(k), terms)
 		sum += linalg.Dot(weights, floats.MulTo(terms, terms, b.Row(k)))
 	}
-	return max(0, sum)
+	return sum
 }

@@ -64,28 +64,48 @@ func (h heldOut) loss(gains []float64) float64 {
 	return max(0, sum)
 }
 
+// closeFit is the share of the total below which a loss that is expanded from it has lost half its digits.
+const closeFit = 1e-8
+
+// setCloseError takes the held-out loss of the choice from the residuals themselves.
+func (f *fitter) setCloseError(ctx context.Context, sample crossfit.Sample, k int, penalty float64) error {
+	losses, err := eachHeldOut(engine.Quiet(ctx), f, sample, k, func(axes crossfit.Axes, y, scores, effects array.Matrix) (float64, error) {
+		err := linalg.Gemm(ctx, -1, linalg.Of(scores), linalg.Of(effects).ScaleRows(axes.Gains(penalty)), 1, y)
+		return linalg.Dot(y.Data, y.Data), err
+	})
+	f.out.CVError = new(floats.Sum(losses) / float64(f.x.Rows))
+	return err
+}
+
 func (f *fitter) heldOutSquares(ctx context.Context, sample crossfit.Sample, k int) ([]heldOut, error) {
+	return eachHeldOut(ctx, f, sample, k, func(axes crossfit.Axes, y, scores, effects array.Matrix) (heldOut, error) {
+		h, err := expandSquares(ctx, y, scores, effects)
+		h.axes = crossfit.Axes{Variances: axes.Variances, Sizes: axes.Sizes}
+		return h, err
+	})
+}
+
+// eachHeldOut is [eachFold] for a summary of the held-out residuals, y − scores diag(gains) effects.
+func eachHeldOut[S any](ctx context.Context, f *fitter, sample crossfit.Sample, k int, summarise func(axes crossfit.Axes, y, scores, effects array.Matrix) (S, error)) ([]S, error) {
 	cross, err := crossfit.NewProducts(ctx, sample.Values, f.y)
 	if err != nil {
 		return nil, err
 	}
 	roots := linalg.Sqrt(f.yWeights)
-	return eachFold(ctx, sample, f.folds(), k, func(fit foldFit) (heldOut, error) {
+	return eachFold(ctx, sample, f.folds(), k, func(fit foldFit) (none S, _ error) {
 		train, err := cross.Train(ctx, fit.Fold)
 		if err != nil {
-			return heldOut{}, err
+			return none, err
 		}
 		scores, err := crossfit.Scores(ctx, sample.Values.Pick(fit.Test), fit.mean, sample.Weights, fit.axes.Functions)
 		if err != nil {
-			return heldOut{}, err
+			return none, err
 		}
 		effects, err := linalg.Product(ctx, linalg.Of(fit.axes.Functions).ScaleCols(sample.Weights), linalg.Of(train.Covariance).ScaleCols(roots))
 		if err != nil {
-			return heldOut{}, err
+			return none, err
 		}
-		h, err := expandSquares(ctx, linalg.Of(f.y.Pick(fit.Test)).Centered(train.YMean).ScaleCols(roots).Matrix(), scores, effects)
-		h.axes = crossfit.Axes{Variances: fit.axes.Variances, Sizes: fit.axes.Sizes}
-		return h, err
+		return summarise(fit.axes, linalg.Of(f.y.Pick(fit.Test)).Centered(train.YMean).ScaleCols(roots).Matrix(), scores, effects)
 	})
 }
 
@@ -137,8 +157,10 @@ func (f *fitter) chooseComponents(ctx context.Context) (int, error) {
 	if k == mostComponents {
 		engine.Warn(ctx, "search_limit", "#/params/components", `cross-validation chose %d components, the most that it tries: more, or the method "ridge", may predict better`, k)
 	}
-	f.out.CVError = new(losses[k] / float64(f.x.Rows))
-	return k, nil
+	if f.out.CVError = new(losses[k] / float64(f.x.Rows)); f.p.Family == "gaussian" && losses[k] < closeFit*losses[0] {
+		err = f.setCloseError(ctx, sample, k, 0)
+	}
+	return k, err
 }
 
 // squaresByComponents returns each fold's held-out loss with 0, 1, 2, ... components.
@@ -173,12 +195,23 @@ func (f *fitter) penaltyOnScores(ctx context.Context, axes crossfit.Axes, sample
 	if err != nil {
 		return 0, err
 	}
-	return f.choosePenalty(engine.Part(ctx, 0.9, 1), func(penalty float64) (sum float64, _ error) {
+	loss := func(penalty float64) (sum float64, _ error) {
 		for _, h := range held {
 			sum += h.loss(h.axes.Gains(penalty))
 		}
 		return sum, nil
-	}, lo, hi)
+	}
+	if penalty, err = f.choosePenalty(engine.Part(ctx, 0.9, 1), loss, lo, hi); err != nil {
+		return 0, err
+	}
+	total := 0.0
+	for _, h := range held {
+		total += h.constant
+	}
+	if *f.out.CVError*float64(f.x.Rows) < closeFit*total {
+		err = f.setCloseError(ctx, sample, 0, penalty)
+	}
+	return penalty, err
 }
 
 func (f *fitter) choosePenalty(ctx context.Context, loss search.Objective, lo, hi float64) (float64, error) {

@@ -103,7 +103,7 @@ func (f *fitter) smoothCoefficients(ctx context.Context) (err error) {
 	if b.functions, b.roughness, err = f.roughBasis(f.model.Grid); err != nil {
 		return err
 	}
-	whole, err := f.sumsOver(ctx, f.allRows())
+	whole, err := f.sumsOver(ctx, f.allRows(), &f.model)
 	if err != nil {
 		return err
 	}
@@ -128,15 +128,12 @@ func (f *fitter) smoothCoefficients(ctx context.Context) (err error) {
 
 func (f *fitter) chooseSmoothness(ctx context.Context, b varyingBasis, whole sums, all varying) error {
 	split := f.folds()
-	fits, held := make([]varying, len(split)), make([]sums, len(split))
-	err := parallel.For(ctx, len(split), func(i int) error {
-		test, err := f.sumsOver(ctx, split[i].Test)
-		if err != nil {
-			return err
+	fits, parts := make([]varying, len(split)), make([]foldSums, len(split))
+	err := parallel.For(ctx, len(split), func(i int) (err error) {
+		if parts[i], err = f.split(ctx, whole, split[i]); err == nil {
+			fits[i], err = b.equations(ctx, parts[i].train, all.axes)
+			parts[i].train = sums{}
 		}
-		var train sums
-		train, held[i] = f.split(whole, test)
-		fits[i], err = b.equations(ctx, train, all.axes)
 		return err
 	})
 	if err != nil {
@@ -150,7 +147,11 @@ func (f *fitter) chooseSmoothness(ctx context.Context, b varyingBasis, whole sum
 			if err != nil {
 				return 0, err
 			}
-			sum += held[i].loss(coefficients, f.yWeights)
+			loss, err := f.heldOutLoss(ctx, parts[i], coefficients)
+			if err != nil {
+				return 0, err
+			}
+			sum += loss
 		}
 		return sum, nil
 	}, lo*variance, hi*variance)
