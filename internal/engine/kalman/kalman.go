@@ -82,7 +82,7 @@ func memory(in engine.Shapes, p Params) float64 {
 	n, h, k, m := float64(x.Columns), float64(horizon), float64(states), float64(x.Rows)
 	results := n*(4*k+m) + 3*in.Bulky("covariance", n*k*k) + h*(2*k+4*m) + in.Bulky("covariance", h*k*k)
 	matrices := len(p.Transition.Data) + len(p.Observation.Data) + len(p.Process.Data) + len(p.Noise.Data) + len(p.Control.Data)
-	return 8*results + 64*float64(matrices) + statespace.SmoothingBytes(x.Columns, states, x.Rows, states)
+	return 8*results + 64*float64(matrices) + statespace.SmoothingBytes(x.Columns, states, x.Rows, states, states)
 }
 
 func run(ctx context.Context, in engine.Inputs, p Params) (*Result, error) {
@@ -97,9 +97,17 @@ func run(ctx context.Context, in engine.Inputs, p Params) (*Result, error) {
 	}
 	r := &Result{Names: x.Names, Time: x.Time, ForecastTime: x.Time.Next(horizon)}
 	model := p.model(controls, x.Values.Cols+horizon)
-	r.LogLikelihood = model.Balance(ctx, x.Values.Cols)
+	shift := model.Balance(ctx, x.Values.Cols)
+	k, n := p.Transition.Rows, x.Values.Cols
+	r.Predicted, r.Filtered = States{array.New(k, n), newCovariances(ctx, k, n)}, States{array.New(k, n), newCovariances(ctx, k, n)}
+	r.Innovations, r.Smoothed.Covariance = array.New(x.Rows(), n), newCovariances(ctx, k, n)
 	filter := statespace.NewFilter(model, x.Values)
-	switch err := r.smooth(ctx, filter, x.Values); {
+	if err = r.smooth(ctx, filter, x.Values); errors.Is(err, statespace.ErrImprecise) {
+		filter = statespace.NewRootFilter(model, x.Values)
+		err = r.smooth(ctx, filter, x.Values)
+	}
+	r.LogLikelihood += shift
+	switch {
 	case errors.Is(err, statespace.ErrUndetermined):
 		return nil, fault.Param("diffuse", "has a state that the data never fix, because no observation sees it or too few are present: "+
 			"give it an initial_covariance, and list only the others in diffuse")
@@ -120,8 +128,6 @@ func run(ctx context.Context, in engine.Inputs, p Params) (*Result, error) {
 
 func (r *Result) smooth(ctx context.Context, f *statespace.Filter, x array.Matrix) error {
 	k, n := f.Predicted.Cols, x.Cols
-	r.Predicted, r.Filtered = States{array.New(k, n), newCovariances(ctx, k, n)}, States{array.New(k, n), newCovariances(ctx, k, n)}
-	r.Innovations, r.Smoothed.Covariance = array.New(x.Rows, n), newCovariances(ctx, k, n)
 	var density statespace.Density
 	want := statespace.Smoothing{Combinations: statespace.SparseOf(linalg.Identity(k)), Visit: func(t int) {
 		f.AddTo(&density)
@@ -142,7 +148,7 @@ func (r *Result) smooth(ctx context.Context, f *statespace.Filter, x array.Matri
 		want.Covariance = func(t int, v array.Matrix) { copy(r.Smoothed.Covariance.Matrix(t).Data, v.Data) }
 	}
 	means, err := statespace.Smooth(ctx, f, want)
-	r.Smoothed.Mean, r.LogLikelihood = means.Matrix(0), r.LogLikelihood+density.Log()
+	r.Smoothed.Mean, r.LogLikelihood = means.Matrix(0), density.Log()
 	return err
 }
 

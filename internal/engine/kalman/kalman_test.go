@@ -34,6 +34,26 @@ func TestChangingObservationIsLeastSquares(t *testing.T) {
 	}
 }
 
+// A constant under a vague start is the mean of the values, with the noise's variance over their number.
+func TestVagueStartKeepsItsDigits(t *testing.T) {
+	for _, start := range []string{"1e4", "1e7", "1e20"} {
+		r, _ := enginetest.Run[Result](t, job(one, one, zero, "[[1e-6]]", `, "initial_covariance": [[`+start+`]]`, []float64{5.001, 5.002, 5.006, 5.003}))
+		enginetest.Close(t, "means", r.Smoothed.Mean.Data, slices.Repeat([]float64{5.003}, 4), 1e-9)
+		for at, variance := range r.Smoothed.Covariance.Data {
+			enginetest.Close(t, "variances", []float64{4e6 * variance, 1e6 * float64(at+1) * r.Filtered.Covariance.Data[at]}, []float64{1, 1}, 1e-9)
+		}
+	}
+}
+
+func TestGapsBeforeADiffuseStartChangeNothing(t *testing.T) {
+	const gaps, trend, seen = 1000, "[[1, 1], [0, 1]]", "[[1, 0]]"
+	x := []float64{1, 3, 2, 5, 7, 6}
+	want, _ := enginetest.Run[Result](t, job(trend, seen, identity, one, "", x))
+	got, _ := enginetest.Run[Result](t, job(trend, seen, identity, one, "", append(slices.Repeat([]float64{nan}, gaps), x...)))
+	enginetest.Close(t, "means", got.Smoothed.Mean.Row(0)[gaps:], want.Smoothed.Mean.Row(0), 1e-9)
+	enginetest.Close(t, "covariances", got.Smoothed.Covariance.Data[4*gaps:], want.Smoothed.Covariance.Data, 1e-9)
+}
+
 func TestControlsMoveTheStateFromPositionOne(t *testing.T) {
 	j := job(one, one, zero, one, `, "control": [[2]], "initial_mean": [1], "initial_covariance": [[0]]`, []float64{nan, 0})
 	j.Inputs["controls"] = enginetest.Series([]float64{100, 1, 3})

@@ -51,9 +51,11 @@ func (m *Model) Balance(ctx context.Context, times int) (shift float64) {
 	return shift
 }
 
+const insignificant = 1e-10
+
 // significant returns a sum, or 0 if it is only what rounding left of terms whose magnitudes add to size.
 func significant(sum, size float64) float64 {
-	if math.Abs(sum) <= 1e-10*size {
+	if math.Abs(sum) <= insignificant*size {
 		return 0
 	}
 	return sum
@@ -68,9 +70,7 @@ func significantDot(r Row, x []float64) float64 {
 	return significant(sum, size)
 }
 
-func (u *unknowns) set(from unknowns) {
-	u.Rows, u.Cols, u.Data = from.Rows, from.Cols, append(u.Data[:0], from.Data...)
-}
+func (u *unknowns) set(from unknowns) { setRows(&u.Matrix, from.Matrix) }
 
 // advance sets the directions to the images of from's.
 func (u *unknowns) advance(from unknowns, transition Sparse) {
@@ -92,32 +92,19 @@ func (u *unknowns) reach(z Row) bool {
 	return false
 }
 
-// resolve removes the direction that an observation z'a fixes. It returns F∞ = z'A'Az and sets gain
-// to A'Az / F∞. Givens rotations first gather all that z sees into one row.
-func (u *unknowns) resolve(z Row, gain []float64) float64 {
-	var pivot []float64
-	seen := 0.0
-	for d := range u.Rows {
-		row := u.Row(d)
-		switch part := significantDot(z, row); {
-		case part == 0:
-		case pivot == nil:
-			pivot, seen = row, part
-		default:
-			length := math.Hypot(seen, part)
-			c, s := seen/length, part/length
-			for i, a := range pivot {
-				b := row[i]
-				pivot[i] = significant(c*a+s*b, math.Abs(c*a)+math.Abs(s*b))
-				row[i] = significant(c*b-s*a, math.Abs(c*b)+math.Abs(s*a))
-			}
-			seen = length
-		}
+// resolve removes the direction that an observation z'a fixes. It returns a root of F∞ = z'A'Az and
+// sets gain to A'Az / F∞. The tape may be nil.
+func (u *unknowns) resolve(z Row, gain []float64, tape *tape) float64 {
+	last, parts := u.Rows-1, gain[:u.Rows]
+	for d := range parts {
+		parts[d] = significantDot(z, u.Row(d))
 	}
-	floats.ScaleTo(gain, 1/seen, pivot)
-	copy(pivot, u.Row(u.Rows-1))
-	u.Matrix = array.Matrix{Rows: u.Rows - 1, Cols: u.Cols, Data: u.Data[:len(u.Data)-u.Cols]}
-	return seen * seen
+	seen := gather(u.Matrix, parts, insignificant, func(d int, turn rotation) {
+		tape.add(move{kind: turned, source: flat(last), other: flat(d), rotation: turn})
+	})
+	floats.ScaleTo(gain, 1/seen, u.Row(last))
+	keepRows(&u.Matrix, last)
+	return seen
 }
 
 // times sets out to z'A'A.

@@ -35,6 +35,14 @@ func NewFilter(model *Model, data ...array.Matrix) *Filter {
 	}
 }
 
+// NewRootFilter is [NewFilter] with covariances kept as their roots. It is several times slower, has
+// no steady state, and keeps its digits where variances fall steeply.
+func NewRootFilter(model *Model, data ...array.Matrix) *Filter {
+	f := NewFilter(model, data...)
+	f.riccati.roots = newRoots(len(model.Mean))
+	return f
+}
+
 // Of returns a series as a dataset of one component.
 func Of(series []float64) array.Matrix { return array.Matrix{Rows: 1, Cols: len(series), Data: series} }
 
@@ -110,6 +118,13 @@ func (f *Filter) Variance(component int) float64 {
 		return math.Inf(1)
 	}
 	sum := r.model.noise(f.Time).At(component, component)
+	if r.roots != nil {
+		for i := range r.roots.before.Rows {
+			part := z.Dot(r.roots.before.Row(i))
+			sum += part * part
+		}
+		return sum
+	}
 	for _, term := range z {
 		sum += term.Value * z.Dot(r.predicted.Row(term.Index))
 	}
@@ -118,11 +133,17 @@ func (f *Filter) Variance(component int) float64 {
 
 // PredictedCovariance returns the covariance of Predicted, valid until the next step, and whether it is finite.
 func (f *Filter) PredictedCovariance() (array.Matrix, bool) {
+	if r := f.riccati; r.roots != nil {
+		square(r.roots.before, r.predicted)
+	}
 	return f.riccati.predicted, f.riccati.unknownBefore.Rows == 0
 }
 
 // FilteredCovariance is [Filter.PredictedCovariance] for Filtered.
 func (f *Filter) FilteredCovariance() (array.Matrix, bool) {
+	if r := f.riccati; r.roots != nil {
+		square(r.roots.now, r.filtered)
+	}
 	return f.riccati.filtered, f.riccati.unknown.Rows == 0
 }
 

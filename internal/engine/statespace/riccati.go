@@ -32,6 +32,8 @@ type riccati struct {
 	moment, diagonal        []float64
 	fixed                   []int // the states that the last exact observation fixed
 	steady, mustRecalculate bool
+
+	roots *roots // if set, it stands for the finite parts, and no state is steady
 }
 
 func newRiccati(model *Model) *riccati {
@@ -63,10 +65,19 @@ func (r *riccati) step(x array.Matrix, t int) (changed bool) {
 		r.sensors.separate(r.model.observation(t), r.model.noise(t))
 	}
 	r.steady, r.mustRecalculate = false, false
-	copy(r.filtered.Data, r.predicted.Data)
 	r.unknown.set(r.unknownBefore)
+	if r.roots != nil {
+		r.roots.begin()
+	} else {
+		copy(r.filtered.Data, r.predicted.Data)
+	}
 	for i := range r.sensors.present {
-		r.observe(&r.updates[i], r.sensors.rows[i], r.sensors.noise[i])
+		u, z := &r.updates[i], r.sensors.rows[i]
+		if u.z, u.diffuse = z, r.unknown.reach(z); r.roots != nil {
+			r.roots.observe(u, i, r.sensors.noise[i], &r.unknown)
+		} else {
+			r.observe(u, r.sensors.noise[i])
+		}
 	}
 	return true
 }
@@ -74,14 +85,21 @@ func (r *riccati) step(x array.Matrix, t int) (changed bool) {
 func (r *riccati) start() {
 	copy(r.predicted.Data, r.model.Covariance.Data)
 	r.unknownBefore = r.model.unknowns()
+	if r.roots != nil {
+		r.roots.start(r.model)
+	}
 }
 
 func (r *riccati) predict(t int) {
 	transition := r.model.transition(t)
-	r.previous, r.predicted = r.predicted, r.previous
-	transition.sandwich(r.filtered, r.model.process(t), r.predicted, r.work)
-	r.steady = r.unknownBefore.Rows == 0 && !r.mustRecalculate && !r.model.varies() &&
-		settled(r.predicted, r.previous, r.model.Floor, r.diagonal)
+	if r.roots != nil {
+		r.roots.predict(r.model, t)
+	} else {
+		r.previous, r.predicted = r.predicted, r.previous
+		transition.sandwich(r.filtered, r.model.process(t), r.predicted, r.work)
+		r.steady = r.unknownBefore.Rows == 0 && !r.mustRecalculate && !r.model.varies() &&
+			settled(r.predicted, r.previous, r.model.Floor, r.diagonal)
+	}
 	r.unknownBefore.advance(r.unknown, transition)
 }
 
@@ -99,13 +117,13 @@ func settled(now, before array.Matrix, floor float64, deviations []float64) bool
 	return true
 }
 
-func (r *riccati) observe(u *update, z Row, noise float64) {
-	p := r.filtered
+func (r *riccati) observe(u *update, noise float64) {
+	p, z := r.filtered, u.z
 	z.times(p, r.moment)
-	u.z, u.diffuse = z, r.unknown.reach(z)
 	u.variance = z.Dot(r.moment) + noise
 	if u.diffuse {
-		u.finite, u.variance = u.variance, r.unknown.resolve(z, u.gain)
+		seen := r.unknown.resolve(z, u.gain, nil)
+		u.finite, u.variance = u.variance, seen*seen
 		floats.AddScaledTo(u.correction, r.moment, -u.finite, u.gain)
 		for i, gain := range u.gain {
 			addScaled(p.Row(i), -gain, u.correction)
@@ -165,14 +183,22 @@ type bookmark struct {
 	unknown  unknowns
 }
 
+// finite returns the filtered covariance in the form that is carried from time to time.
+func (r *riccati) finite() *array.Matrix {
+	if r.roots != nil {
+		return &r.roots.now
+	}
+	return &r.filtered
+}
+
 // mark returns a bookmark. The steps that follow it have the same bits as after [riccati.resume].
 func (r *riccati) mark() bookmark {
 	r.mustRecalculate = true
-	return bookmark{r.filtered.Clone(), unknowns{r.unknown.Clone()}}
+	return bookmark{r.finite().Clone(), unknowns{r.unknown.Clone()}}
 }
 
 func (r *riccati) resume(b bookmark) {
-	copy(r.filtered.Data, b.filtered.Data)
+	setRows(r.finite(), b.filtered)
 	r.unknown.set(b.unknown)
 	r.steady, r.mustRecalculate = false, true
 }

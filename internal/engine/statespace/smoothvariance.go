@@ -79,6 +79,7 @@ func (s *smoother) combine(e *entry) {
 			s.covariance.Set(c, b, v)
 		}
 		s.covariance.Set(c, c, max(0, s.covariance.At(c, c)))
+		s.gauge.smoothed(s.Combinations[c].Dot(e.finite.Row(c)), s.covariance.At(c, c))
 	}
 }
 

@@ -126,9 +126,10 @@ func inverse(a mat.Matrix) *mat.Dense {
 	return &out
 }
 
-func smoothAll(t *testing.T, m *Model, x array.Matrix) (means array.Matrix, variances array.Stack, d Density, err error) {
-	k, f := len(m.Mean), NewFilter(m, x)
-	variances = array.NewStack(x.Cols, k, k)
+// smoothWith returns the results of a new filter.
+func smoothWith(t *testing.T, f *Filter) (means array.Matrix, variances array.Stack, d Density, err error) {
+	k := f.Predicted.Cols
+	variances = array.NewStack(f.data[0].Cols, k, k)
 	all, err := Smooth(t.Context(), f, Smoothing{
 		Combinations: SparseOf(linalg.Identity(k)), Visit: func(int) { f.AddTo(&d) },
 		Covariance: func(t int, v array.Matrix) { copy(variances.Matrix(t).Data, v.Data) },
@@ -136,20 +137,52 @@ func smoothAll(t *testing.T, m *Model, x array.Matrix) (means array.Matrix, vari
 	return all.Matrix(0), variances, d, err
 }
 
+func smoothAll(t *testing.T, m *Model, x array.Matrix) (means array.Matrix, variances array.Stack, d Density, err error) {
+	if means, variances, d, err = smoothWith(t, NewFilter(m, x)); errors.Is(err, ErrImprecise) {
+		return smoothWith(t, NewRootFilter(m, x))
+	}
+	return means, variances, d, err
+}
+
 func TestSmootherMatchesJointDistribution(t *testing.T) {
 	const times = 12
 	for seed := range uint64(32) {
 		m, x := randomCase(seed, times)
-		means, variances, density, err := smoothAll(t, m, x)
-		if err != nil {
+		mean, covariance, logLikelihood := condition(m, x)
+		for _, f := range []*Filter{NewFilter(m, x), NewRootFilter(m, x)} {
+			means, variances, density, err := smoothWith(t, f)
+			if errors.Is(err, ErrImprecise) && f.riccati.roots == nil && len(m.Diffuse) > 0 {
+				continue
+			} else if err != nil {
+				t.Fatal(err)
+			}
+			enginetest.Close(t, "log-likelihood", []float64{density.Log()}, []float64{logLikelihood}, 1e-9)
+			enginetest.Close(t, "means", means.Transpose().Data, mean.RawVector().Data, 1e-8)
+			for i := range times {
+				enginetest.Close(t, "covariance", variances.Matrix(i).Data, mat.DenseCopyOf(covariance.Slice(3*i, 3*i+3, 3*i, 3*i+3)).RawMatrix().Data, 1e-6)
+			}
+		}
+	}
+}
+
+func TestRootsAgreeAcrossBlocksAndExactObservations(t *testing.T) {
+	const times = 6000
+	for _, exact := range []bool{false, true} {
+		m, x := randomCase(6, times)
+		if exact {
+			m.Noise = array.Stack{Count: 1, Rows: 2, Cols: 2, Data: []float64{1, 2, 2, 4}}
+		}
+		if block, _ := rootBlockFor(times, 3, 2, 3, 3); block > times/2 {
+			t.Fatalf("a block holds %d times", block)
+		}
+		wantMeans, wantVariances, want, err := smoothWith(t, NewFilter(m, x))
+		means, variances, density, rootErr := smoothWith(t, NewRootFilter(m, x))
+		if err := errors.Join(err, rootErr); err != nil {
 			t.Fatal(err)
 		}
-		mean, covariance, logLikelihood := condition(m, x)
-		enginetest.Close(t, "log-likelihood", []float64{density.Log()}, []float64{logLikelihood}, 1e-9)
-		enginetest.Close(t, "means", means.Transpose().Data, mean.RawVector().Data, 1e-8)
-		for i := range times {
-			enginetest.Close(t, "covariance", variances.Matrix(i).Data, mat.DenseCopyOf(covariance.Slice(3*i, 3*i+3, 3*i, 3*i+3)).RawMatrix().Data, 1e-6)
-		}
+		enginetest.Close(t, "means", means.Data, wantMeans.Data, 1e-10)
+		enginetest.Close(t, "covariances", variances.Data, wantVariances.Data, 1e-8)
+		enginetest.Close(t, "log-likelihood", []float64{density.Log()}, []float64{want.Log()}, 1e-12)
 	}
 }
 

@@ -2,6 +2,7 @@ package structural
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"github.com/loeve-fda/loeve/internal/engine/acf"
@@ -46,8 +47,12 @@ func report(ctx context.Context, m *Model, data Data, horizon int, level float64
 		r.Prediction = *prediction
 		return r, nil
 	}
-	p := m.newPass(data, horizon)
-	if r.Components, r.ComponentStandardErrors, err = p.smooth(ctx); err != nil {
+	p := m.newPass(data, horizon, statespace.NewFilter)
+	if r.Components, r.ComponentStandardErrors, err = p.smooth(ctx); errors.Is(err, statespace.ErrImprecise) {
+		p = m.newPass(data, horizon, statespace.NewRootFilter)
+		r.Components, r.ComponentStandardErrors, err = p.smooth(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
 	prediction, err := p.finish(ctx, level)
@@ -64,7 +69,11 @@ func report(ctx context.Context, m *Model, data Data, horizon int, level float64
 // forecast need meanwhile. Period must be filled in.
 func (p Params) Memory(length, horizon, covariates, gaps int) (kept, working float64) {
 	states := min(p.layout().states(), longestPeriod+3)
+	shocks := min(states, parts)
+	if p.Seasonal == "trigonometric" {
+		shocks = states
+	}
 	n, rows := float64(length+horizon), float64(covariates+1)
 	gapRegressors := statespace.GapNumbers(length+horizon, gaps, states)
-	return 14*n + 3*float64(horizon), 10*rows*n + 3*gapRegressors + statespace.SmoothingBytes(length, states, 1, parts)/8
+	return 14*n + 3*float64(horizon), 10*rows*n + 3*gapRegressors + statespace.SmoothingBytes(length, states, 1, shocks, parts)/8
 }

@@ -20,7 +20,7 @@ func (m *Model) Forecast(ctx context.Context, data Data, horizon int, level floa
 	if m.Exact != nil {
 		return m.Exact.Forecast(data.X, horizon)
 	}
-	return m.newPass(data, horizon).finish(ctx, level)
+	return m.newPass(data, horizon, statespace.NewFilter).finish(ctx, level)
 }
 
 // pass is one run of the filter through the covariates and x together.
@@ -37,7 +37,7 @@ type pass struct {
 	innovations      []float64
 }
 
-func (m *Model) newPass(data Data, horizon int) *pass {
+func (m *Model) newPass(data Data, horizon int, newFilter func(*statespace.Model, ...array.Matrix) *statespace.Filter) *pass {
 	params, end := m.params(), len(data.X)+horizon
 	p := &pass{
 		layout: params.layout(), settings: params.fixed(), data: data,
@@ -51,7 +51,7 @@ func (m *Model) newPass(data Data, horizon int) *pass {
 		p.centred, series = append(p.centred, row), append(series, statespace.Of(row))
 		rounding = append(rounding, 1e-10*stats.MaxAbs(row[:len(data.X)]))
 	}
-	p.filter, p.regression = statespace.NewFilter(p.model(p.settings), append(series, statespace.Of(data.X))...), newRecursive(rounding)
+	p.filter, p.regression = newFilter(p.model(p.settings), append(series, statespace.Of(data.X))...), newRecursive(rounding)
 	return p
 }
 
