@@ -94,7 +94,10 @@ func fit(ctx context.Context, data Data, p Params, standardErrors bool) (*Model,
 		return nil, err
 	}
 	m.describe(best)
-	if !m.Converged {
+	if best.unitRoot() {
+		engine.Warn(ctx, "not_converged", "#/params/order", "the likelihood keeps rising as the autoregression nears a unit root, so the fit stopped short of it: "+
+			"difference the series, or give its trend or season as a constant, covariates or fourier")
+	} else if !m.Converged {
 		univariate.WarnUnconverged(ctx)
 	}
 	if standardErrors {

@@ -101,6 +101,40 @@ func TestStandardErrorsNearAUnitRoot(t *testing.T) {
 	}
 }
 
+// The likelihood of an AR(2) has a closed form in its partial autocorrelations.
+func TestFitNearADoubleUnitRootReachesThePeak(t *testing.T) {
+	for seed := range uint64(4) {
+		x := simulated(seed, 1500, statespace.Differences(2, 0, 1), polynomial{1})
+		r, _ := enginetest.First[Result](t, job(`{"order": [2, 0, 0]}`, x))
+		u := mapped(x, func(_ int, v float64) float64 { return v - *r.Coefficients.Constant })
+		at := func(first, second float64) float64 {
+			one, two, n := (1-first)*(1+first), (1-second)*(1+second), float64(len(u))
+			e := polynomial{1, -first * (1 - second), -second}.Apply(u)
+			squares := one*two*u[0]*u[0] + two*(u[1]-first*u[0])*(u[1]-first*u[0]) + floats.Dot(e, e)
+			return -(n*(math.Log(2*math.Pi*squares/n)+1) - math.Log(one*two*two)) / 2
+		}
+		first, second := r.Coefficients.AR[0]/(1-r.Coefficients.AR[1]), r.Coefficients.AR[1]
+		enginetest.Close(t, "log-likelihood", []float64{r.LogLikelihood}, []float64{at(first, second)}, 1e-7)
+		for _, nearer := range []float64{0.7, 1.4} {
+			gain := max(at(1-nearer*(1-first), second), at(first, nearer*(1+second)-1)) - r.LogLikelihood
+			if gain > 0 || !r.Converged || !(r.StandardErrors.AR[0] > 0) {
+				t.Errorf("seed %d: a neighbour gains %v, converged is %v, and a standard error %v", seed, gain, r.Converged, r.StandardErrors.AR[0])
+			}
+		}
+	}
+}
+
+func TestVerySmoothAutoregressionIsRecovered(t *testing.T) {
+	a := polynomial{1}
+	for range 4 {
+		a = a.Times([]float64{0.97}, -1, 1)
+	}
+	for seed := range uint64(6) {
+		r, _ := enginetest.First[Result](t, job(`{"order": [4, 0, 0]}`, simulated(seed, 1500, a, polynomial{1})))
+		enginetest.Close(t, "coefficients", r.Coefficients.AR, []float64{-a[1], -a[2], -a[3], -a[4]}, 0.02)
+	}
+}
+
 func TestSeasonalARMAXRecoversItsCoefficients(t *testing.T) {
 	a, z := polynomial{1, -0.5}.Times([]float64{0.6}, -1, 4), simulated(4, 3001, polynomial{1}, polynomial{1})
 	x, effect := simulated(3, 3000, a, polynomial{1, 0.3}), polynomial(z).Over(a, 3000)

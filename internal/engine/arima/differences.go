@@ -9,6 +9,7 @@ import (
 
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/decompose"
+	"github.com/loeve-fda/loeve/internal/engine/require"
 	"github.com/loeve-fda/loeve/internal/engine/statespace"
 	"github.com/loeve-fda/loeve/internal/engine/unitroot"
 )
@@ -18,6 +19,11 @@ import (
 func chooseDifferences(ctx context.Context, data Data, seasons []Season, p Params) (f form, err error) {
 	f = p.form()
 	f.constant = false
+	if p.Constant == nil && f.seasonalD == 0 { // or else the mean would be taken as 0 for want of values
+		if err := require.Length(data.Observed(), form{constant: true}.needed(0), "an automatic ARIMA model"); err != nil {
+			return f, err
+		}
+	}
 	x, err := unexplained(ctx, data, seasons)
 	if err != nil {
 		return f, err
@@ -89,27 +95,19 @@ func samplesFor(ctx context.Context, data Data, seasons []Season, f form, p Para
 // affordable returns the samples on which to compare models. They have their gaps filled if exact
 // likelihoods would make the thousands of evaluations of a search take minutes.
 func affordable(ctx context.Context, exact map[bool]*sample, seasons []Season, f form, p Params) (map[bool]*sample, error) {
-	const mostWork = 2e6
 	s := cmp.Or(exact[true], exact[false])
-	if s.regression.GapWork() <= mostWork {
+	if !s.regression.GapsAreCostly() {
 		return exact, nil
 	}
-	data, season := s.data, make([]float64, len(s.data.X))
-	if p.Period > 1 && len(data.X) >= 2*p.Period {
-		parts, err := decompose.STL(ctx, statespace.Filled(data.X), p.Period, decompose.STLOptions{})
-		if err != nil {
-			return nil, err
-		}
-		season = parts.Seasonal
+	data, err := s.data.Filled(ctx, p.Period)
+	if err != nil {
+		return nil, err
 	}
-	data.X = statespace.Filled(floats.SubTo(make([]float64, len(season)), data.X, season))
-	floats.Add(data.X, season)
 	engine.Warn(ctx, "orders_from_filled_series", "#/inputs/x", "the series is long and has many gaps, so the candidates were compared with the gaps "+
 		"interpolated; the chosen model was then fitted exactly, with its gaps")
 	filled := map[bool]*sample{}
 	for _, f.constant = range []bool{true, false} {
 		if exact[f.constant] != nil {
-			var err error
 			if filled[f.constant], err = newSample(ctx, data, seasons, f); err != nil {
 				return nil, err
 			}

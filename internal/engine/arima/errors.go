@@ -10,6 +10,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/engine/optim"
 )
 
 // standardErrors inverts the observed information. With H the Hessian of the profile likelihood in
@@ -22,22 +23,15 @@ func (e *estimate) standardErrors(ctx context.Context) (*Coefficients, error) {
 	for _, i := range []int{ma, seasonalMA} {
 		copy(e.form.factors(x)[i], e.form.factors(e.coefficients)[i])
 	}
+	if o.stretched = e.settled; o.stretched {
+		x = e.form.mapAR(x, stretch)
+	}
 	centre := o.profile(x)
 	variances := append(make([]float64, len(x)), o.likelihood.Variances()...)
 	floats.Scale(e.variance, variances)
-	hessian, jacobian := o.derivatives(x, centre, linalg.Identity(len(x)), len(variances))
-	if len(x) > 0 && !floats.HasNaN(hessian.Data) {
-		axes, err := linalg.EigenSym(ctx, hessian)
-		if err != nil {
-			return nil, err
-		}
-		// Near a unit root or a cancellation, no one step suits both the steep directions and the flat.
-		if axes.Values[0] > 50*min(1, axes.Values[len(x)-1]) {
-			for i, curvature := range axes.Values {
-				floats.Scale(1/math.Sqrt(max(0.25, curvature)), axes.Vectors.Row(i))
-			}
-			hessian, jacobian = o.derivatives(x, centre, axes.Vectors, len(variances))
-		}
+	hessian, jacobian, err := o.curvature(x, centre, len(variances))
+	if err != nil {
+		return nil, err
 	}
 	floats.Scale(float64(e.count), hessian.Data)
 	if information, err := linalg.CholeskyInPlace(ctx, hessian); err == nil {
@@ -55,10 +49,36 @@ func (e *estimate) standardErrors(ctx context.Context) (*Coefficients, error) {
 	return &errors, ctx.Err()
 }
 
+const differenceStep = 2e-4
+
+// curvature returns the derivatives along axes that suit them. Near a unit root or a cancellation, no one
+// step serves both the steep directions and the flat.
+func (o *objective) curvature(x []float64, centre float64, coefficients int) (hessian, jacobian array.Matrix, err error) {
+	axes := linalg.Identity(len(x))
+	if o.stretched {
+		for i := 0; i < 4 && err == nil; i++ {
+			axes, err = optim.Axes(o.ctx, o.total, x, axes)
+		}
+		floats.Scale(0.05/differenceStep, axes.Data) // a twentieth of a standard error
+	}
+	hessian, jacobian = o.derivatives(x, centre, axes, coefficients)
+	if o.stretched || len(x) == 0 || floats.HasNaN(hessian.Data) {
+		return hessian, jacobian, err
+	}
+	principal, err := linalg.EigenSym(o.ctx, hessian)
+	if err == nil && principal.Values[0] > 50*min(1, principal.Values[len(x)-1]) {
+		for i, curvature := range principal.Values {
+			floats.Scale(1/math.Sqrt(max(0.25, curvature)), principal.Vectors.Row(i))
+		}
+		hessian, jacobian = o.derivatives(x, centre, principal.Vectors, coefficients)
+	}
+	return hessian, jacobian, err
+}
+
 // derivatives returns, by central differences at x, the Hessian of the profile and the Jacobian of all
 // coefficients, along the rows of axes.
 func (o *objective) derivatives(x []float64, centre float64, axes array.Matrix, coefficients int) (hessian, jacobian array.Matrix) {
-	const h = 2e-4
+	const h = differenceStep
 	k := len(x)
 	hessian, jacobian = array.New(k, k), array.New(coefficients, k)
 	moved := make([]float64, k)

@@ -19,6 +19,8 @@ type estimate struct {
 	coefficients, regression []float64
 	count                    int
 	variance, logLikelihood  float64
+	arVariance               float64
+	settled                  bool // whether it was finished near a unit root
 }
 
 func (e *estimate) parameters() float64 { return float64(len(e.coefficients) + len(e.regression) + 1) }
@@ -43,17 +45,22 @@ func (s *sample) fit(ctx context.Context, f form, start optim.Result, tolerance 
 		options.Iterations = 100
 	}
 	best, err := o.descend(start.X, options)
-	if err == nil && !best.Converged && tolerance == closely {
-		// Near a unit root, rounding swamps forward differences.
-		best, err = optim.Minimize(ctx, optim.Problem{Value: o.profile}, best.X, optim.Options{Tolerance: 1e2 * options.Tolerance, Reach: 0.5})
+	e := o.estimateAt(best)
+	if err = cmp.Or(err, ctx.Err()); err == nil && tolerance == closely && (!e.Converged || e.arVariance > steepVariance) {
+		return e.settle(ctx)
 	}
+	return e, err
+}
+
+func (o *objective) estimateAt(best optim.Result) *estimate {
 	o.profile(best.X)
 	scale, logLikelihood := o.density.Concentrated()
 	unit := o.likelihood.Scale
 	return &estimate{
-		Result: best, form: f, sample: s, coefficients: o.process.coefficients, regression: o.likelihood.Coefficients(),
+		Result: best, form: o.process.form, sample: o.sample, arVariance: o.process.arVariance(),
+		coefficients: o.process.coefficients, regression: o.likelihood.Coefficients(),
 		count: o.density.Count, variance: scale * unit * unit, logLikelihood: logLikelihood - float64(o.density.Count)*math.Log(unit),
-	}, cmp.Or(err, ctx.Err())
+	}
 }
 
 func (o *objective) descend(start []float64, options optim.Options) (best optim.Result, err error) {

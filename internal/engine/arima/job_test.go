@@ -50,6 +50,7 @@ func TestOneBadSeriesFailsAlone(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	enginetest.Refused(t, job(`{}`, []float64{100, 103, 101}), "at least 4")
 	x := simulated(4, 40, polynomial{1}, polynomial{1})
 	line := mapped(x, func(t int, _ float64) float64 { return 0.1 * float64(t) })
 	strike := job(`{}`, x, line, make([]float64, 40))

@@ -108,7 +108,15 @@ func (p *process) autoregression(n int) bool {
 			p.pure[h] += term.Value * p.pure[h-term.Index]
 		}
 	}
-	return variance < 1e12 // past this, rounding leaves the one-step variance too few digits
+	return variance < mostVariance
+}
+
+// arVariance is the variance of u at the last moments, or 0 if there are none yet.
+func (p *process) arVariance() float64 {
+	if len(p.pure) == 0 {
+		return 0
+	}
+	return p.pure[0]
 }
 
 // Model implements [statespace.Process].
@@ -119,7 +127,12 @@ func (p *process) integrated(lags statespace.Polynomial) *statespace.Model {
 	if !ok {
 		return nil
 	}
-	return statespace.Integrated(moments, p.m.Over(p.a, len(moments.Autocovariance)-1), lags)
+	r := len(moments.Autocovariance) - 1
+	model := statespace.Integrated(moments, p.m.Over(p.a, r), lags)
+	if p.arVariance() > steepVariance {
+		p.startFromRoots(model, r)
+	}
+	return model
 }
 
 // wellInside reports whether all roots are at least 1.01 in modulus. A seasonal factor is held to the

@@ -95,6 +95,7 @@ type objective struct {
 	likelihood *statespace.Likelihood
 	process    *process
 	plainMA    bool
+	stretched  bool               // whether an autoregression's variables are the inverse tanh of its partial autocorrelations
 	density    statespace.Density // the last that profile found
 }
 
@@ -106,6 +107,9 @@ func (s *sample) objective(ctx context.Context, f form) *objective {
 func (o *objective) rebuilds() bool { return o.process.armax && o.process.seasonalP > 0 }
 
 func (o *objective) profile(x []float64) float64 {
+	if o.stretched {
+		x = o.process.mapAR(x, gudermannian)
+	}
 	p := o.process.set(x, o.plainMA)
 	if o.rebuilds() {
 		regression, err := o.sample.onOwnPast(o.ctx, p.form, p.factors(p.coefficients)[seasonalAR])
@@ -116,6 +120,11 @@ func (o *objective) profile(x []float64) float64 {
 	}
 	o.density = o.likelihood.Profile(o.ctx, p)
 	return o.value(o.density)
+}
+
+// total is the profile of all the values together.
+func (o *objective) total(x []float64) float64 {
+	return o.profile(x) * float64(o.sample.regression.Count)
 }
 
 func (o *objective) held(x []float64) float64 {

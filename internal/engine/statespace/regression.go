@@ -192,11 +192,11 @@ func (r *Regression) Head(n int) *Regression {
 	return &Regression{Scale: r.Scale, Count: n, rows: [][]float64{x[:min(n, len(x))]}, differenced: r.differenced}
 }
 
-// GapWork estimates the operations that gaps add to one evaluation.
-func (r *Regression) GapWork() float64 {
+// GapsAreCostly reports whether gaps add millions of operations to each evaluation.
+func (r *Regression) GapsAreCostly() bool {
 	perTime := r.states * r.gaps
 	if !r.differenced {
 		perTime = 3 * r.states * r.states
 	}
-	return float64(perTime) * float64(len(r.rows[0]))
+	return float64(perTime)*float64(len(r.rows[0])) > 2e6
 }

@@ -75,5 +75,8 @@ func (p Params) Memory(length, horizon, covariates, gaps int) (kept, working flo
 	}
 	n, rows := float64(length+horizon), float64(covariates+1)
 	gapRegressors := statespace.GapNumbers(length+horizon, gaps, states)
+	if gaps > 0 {
+		rows *= 1.5 // the filled series on which starts are compared
+	}
 	return 14*n + 3*float64(horizon), 10*rows*n + 3*gapRegressors + statespace.SmoothingBytes(length, states, 1, shocks, parts)/8
 }

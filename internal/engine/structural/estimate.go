@@ -24,23 +24,29 @@ const headLength = 5000
 
 // estimate fills in the free settings. The likelihood often has several peaks, which share out the
 // variation differently, so it climbs from several starts.
-func estimate(ctx context.Context, r *statespace.Regression, l layout, fixed settings) (s settings, converged bool, err error) {
+func estimate(ctx context.Context, data Data, r *statespace.Regression, l layout, fixed settings) (s settings, converged bool, err error) {
 	v := newVariables(r, l, fixed)
-	head := r
-	if r.Count > 2*headLength {
-		head = r.Head(headLength)
+	head, err := scout(ctx, data, r, l)
+	if err != nil {
+		return s, false, err
 	}
-	starts := v.objective(ctx, head).starts()
+	rough := *v
+	rough.fixed = newVariables(head, l, fixed).fixed
+	starts := rough.objective(ctx, head).starts()
 	peaks, step := make([]optim.Result, len(starts)), engine.Steps(ctx, len(starts)+1)
 	err = parallel.For(ctx, len(starts), func(i int) (err error) {
 		defer step()
-		peaks[i], err = v.objective(ctx, head).climb(optim.Result{X: starts[i]}, roughly)
+		peaks[i], err = rough.objective(ctx, head).climb(optim.Result{X: starts[i]}, roughly)
 		return err
 	})
 	if err != nil {
 		return s, false, err
 	}
-	best, o := slices.MinFunc(peaks, func(a, b optim.Result) int { return cmp.Compare(a.Value, b.Value) }), v.objective(ctx, r)
+	o := v.objective(ctx, r)
+	for i := 0; i < len(peaks) && head != r; i++ {
+		peaks[i].Value = o.value(peaks[i].X)
+	}
+	best := slices.MaxFunc(peaks, func(a, b optim.Result) int { return cmp.Compare(-a.Value, -b.Value) }) // which passes over NaN
 	if best, err = o.finish(best); err == nil && o.blurred(best) {
 		if r, err = r.Undifferenced(ctx); err == nil {
 			v = newVariables(r, l, fixed)
@@ -57,6 +63,23 @@ func estimate(ctx context.Context, r *statespace.Regression, l layout, fixed set
 		}
 	}
 	return s, best.Converged, ctx.Err()
+}
+
+// scout returns a regression on which the climb from each start is quick.
+func scout(ctx context.Context, data Data, r *statespace.Regression, l layout) (*statespace.Regression, error) {
+	if r.GapsAreCostly() && 4*data.Observed() >= 3*len(data.X) {
+		filled, err := data.Filled(ctx, l.period)
+		if err != nil {
+			return nil, err
+		}
+		if quick, err := statespace.NewRegression(ctx, filled.X, data.CovariateRows(len(data.X)), l.differences(), l.states()); err == nil {
+			r = quick
+		}
+	}
+	if r.Count > 2*headLength {
+		r = r.Head(headLength)
+	}
+	return r, nil
 }
 
 // variables maps free numbers to settings, in units where the differenced series has variance 1.
@@ -193,7 +216,7 @@ func (o *objective) probe(best *optim.Result) (rose bool) {
 
 // starts returns points at which different parts carry most of the variation.
 func (o *objective) starts() (starts [][]float64) {
-	for _, shares := range []settings{{0.6, 0.1, 1e-4, 0.05}, {0.1, 0.7, 1e-3, 0.1}, {0.4, 0.01, 0.1, 0.3}} {
+	for _, shares := range []settings{{0.6, 0.1, 1e-4, 0.05}, {0.1, 0.7, 1e-3, 0.1}, {0.4, 0.01, 0.1, 0.3}, {0.02, 0.01, 0.9, 0.01}} {
 		shares[cycle], shares[cyclePeriod], shares[cycleDamping] = 0.2, 10, 0.8
 		starts = append(starts, o.at(shares))
 	}

@@ -55,7 +55,7 @@ func Fit(ctx context.Context, data Data, p Params) (*Model, error) {
 	free := len(fixed.free(l))
 	regression, err := prepare(ctx, data, l, free)
 	if free > 0 && err == nil {
-		fixed, m.Converged, err = estimate(ctx, regression, l, fixed)
+		fixed, m.Converged, err = estimate(ctx, data, regression, l, fixed)
 	}
 	if err != nil {
 		return nil, err

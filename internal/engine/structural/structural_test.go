@@ -1,6 +1,7 @@
 package structural
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -109,6 +110,50 @@ func TestFitIsNoWorseThanTheTruth(t *testing.T) {
 		got, _ := report(t.Context(), fitted, data, 0, 0.95)
 		if want, _ := report(t.Context(), known, data, 0, 0.95); got.LogLikelihood < want.LogLikelihood || !got.Converged {
 			t.Errorf("seed %d: log-likelihood %v (converged: %v), but the truth has %v", seed, got.LogLikelihood, got.Converged, want.LogLikelihood)
+		}
+	}
+}
+
+// A slow wave has one peak where the level takes it up, and a higher one where the slope does.
+func TestSmoothWaveGoesToTheSlope(t *testing.T) {
+	for _, frequency := range []float64{0.2, 0.3, 0.4, 0.6, 0.7} {
+		rng, x := rand.New(rand.NewPCG(1, 0)), make([]float64, 300)
+		for i := range x {
+			x[i] = math.Sin(frequency*float64(i)) + 0.02*rng.NormFloat64()
+		}
+		r, _ := enginetest.First[Result](t, job(`{"period": 12}`, x))
+		smooth, _ := enginetest.First[Result](t, job(`{"period": 12, "variances": {"level": 0}}`, x))
+		if r.LogLikelihood < smooth.LogLikelihood-0.01 {
+			t.Errorf("frequency %v: log-likelihood %v, but a smooth trend has %v", frequency, r.LogLikelihood, smooth.LogLikelihood)
+		}
+	}
+}
+
+func TestGapsAtTheStartChangeNoStandardError(t *testing.T) {
+	const gaps, params = 1000, `{"period": 4, "variances": {"irregular": 1, "level": 0.1, "slope": 0.01, "seasonal": 0.02}}`
+	x := simulated(1, 60, quarterly)
+	want, _ := enginetest.First[Result](t, job(params, x))
+	got, _ := enginetest.First[Result](t, job(params, append(array.Missing(gaps), x...)))
+	enginetest.Close(t, "the level's", got.ComponentStandardErrors.Level[gaps:], want.ComponentStandardErrors.Level, 1e-8)
+}
+
+// With costly gaps the starts are compared on a filled series, which must not move the peak.
+func TestManyGapsEndAtTheExactPeak(t *testing.T) {
+	l := layout{slope: true, seasonal: "dummy", period: 24}
+	data := Data{X: simulated(1, 1200, l)}
+	for at := 5; at < len(data.X); at += 13 {
+		data.X[at] = math.NaN()
+	}
+	regression, _ := prepare(t.Context(), data, l, 1)
+	if !regression.GapsAreCostly() {
+		t.Fatal("the gaps are cheap")
+	}
+	const params = `{"period": 24, "variances": {"level": 0.1, "slope": 0.001, "seasonal": 0.02%s}}`
+	r, _ := enginetest.First[Result](t, job(fmt.Sprintf(params, ""), data.X))
+	for _, factor := range []float64{0.99, 1.01} {
+		near, _ := enginetest.First[Result](t, job(fmt.Sprintf(params, fmt.Sprintf(`, "irregular": %v`, factor**r.Variances.Irregular)), data.X))
+		if near.LogLikelihood > r.LogLikelihood {
+			t.Errorf("%v times the irregular variance gains %v", factor, near.LogLikelihood-r.LogLikelihood)
 		}
 	}
 }

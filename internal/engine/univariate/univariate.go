@@ -7,9 +7,12 @@ import (
 	"errors"
 	"fmt"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/acf"
+	"github.com/loeve-fda/loeve/internal/engine/decompose"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/statespace"
 	"github.com/loeve-fda/loeve/internal/fault"
@@ -36,6 +39,21 @@ func (d Data) CovariateRows(n int) [][]float64 {
 
 // Observed returns the number of values that are not gaps.
 func (d Data) Observed() int { return len(d.X) - array.CountMissing(d.X) }
+
+// Filled returns the data with the gaps of X interpolated around its season, for finding rough answers quickly.
+func (d Data) Filled(ctx context.Context, period int) (Data, error) {
+	season := make([]float64, len(d.X))
+	if period > 1 && len(d.X) >= 2*period {
+		parts, err := decompose.STL(engine.Quiet(ctx), statespace.Filled(d.X), period, decompose.STLOptions{})
+		if err != nil {
+			return d, err
+		}
+		season = parts.Seasonal
+	}
+	d.X = statespace.Filled(floats.SubTo(make([]float64, len(season)), d.X, season))
+	floats.Add(d.X, season)
+	return d, nil
+}
 
 // Explain turns the error of a [statespace.NewRegression], whose regressors have the covariates from
 // index first on, into a fault. Others names what else a covariate may be collinear with.
