@@ -96,6 +96,10 @@ func detect(ctx context.Context, x []float64, p Params) (*Result, error) {
 			r.Indices, r.Cleaned[t] = append(r.Indices, t), r.Expected[t]
 		}
 	}
+	if flagged := len(r.Indices); p.Threshold == 0 && flagged > max(5, n/30) {
+		engine.Warn(ctx, "many_anomalies", "#/inputs/x", "%d of %d values are flagged, and many may be ordinary: counts, rounded values and noise "+
+			"whose spread changes do not suit the default threshold, so raise it before you use cleaned", flagged, n)
+	}
 	if n < len(x) {
 		engine.Warn(ctx, "gaps_kept", "#/inputs/x", "scores and cleaned are null where x is; expected has a value there")
 	}
@@ -142,7 +146,8 @@ func (r *Result) expect(ctx context.Context, x []float64, windows []int) error {
 func (r *Result) score(x []float64) {
 	r.Scores = floats.SubTo(make([]float64, len(x)), x, r.Expected)
 	sizes := stats.Observed(r.Scores)
-	centre, rounding := stats.Median(sizes), stats.Rounding*stats.MaxAbs(x)
+	centre := stats.Median(sizes)
+	rounding := stats.Rounding * stats.MaxAbs(r.Expected) // not of x, where one huge value would hide all the others
 	for i, v := range sizes {
 		sizes[i] = math.Abs(v - centre)
 	}

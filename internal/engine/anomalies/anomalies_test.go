@@ -102,6 +102,24 @@ func TestSeriesWithoutNoise(t *testing.T) {
 	}
 }
 
+func TestOneHugeValueHidesNoOther(t *testing.T) {
+	x := monthly(1, 240)
+	x[50], x[150] = 9.97e36, x[150]+9
+	if r, done := detected(t, `{"period": 12}`, x); !slices.Contains(r.Indices, 50) || !slices.Contains(r.Indices, 150) || done.Warned("many_anomalies") {
+		t.Errorf("indices = %v, warnings %v", r.Indices, done.Warnings)
+	}
+}
+
+func TestNoiseThatStopsAtNightIsWarnedOf(t *testing.T) {
+	x := monthly(1, 240)
+	for at := 0; at < len(x); at += 12 {
+		clear(x[at : at+7])
+	}
+	if r, done := detected(t, `{"period": 12}`, x); !done.Warned("many_anomalies") {
+		t.Errorf("%d values are flagged, with the warnings %v", len(r.Indices), done.Warnings)
+	}
+}
+
 func TestTooFewPeriodsOrValues(t *testing.T) {
 	if r, done := detected(t, `{"period": 12}`, monthly(2, 47)); r.Period != 1 || !done.Warned("season_ignored") {
 		t.Errorf("period %d, warnings %v", r.Period, done.Warnings)

@@ -3,6 +3,7 @@ package decompose
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -166,4 +167,18 @@ func TestRefusals(t *testing.T) {
 		enginetest.Refused(t, job(params, sample(20)), words...)
 	}
 	enginetest.Refused(t, job(`"period": 2, "method": "regression"`, slices.Repeat([]float64{1, math.NaN()}, 8)), "position 1 of the period")
+}
+
+func TestRobustSTLSurvivesACodeForMissing(t *testing.T) {
+	rng, x := rand.New(rand.NewPCG(1, 0)), make([]float64, 240)
+	for i := range x {
+		x[i] = math.Sin(math.Pi*float64(i)/6) + 0.1*rng.NormFloat64()
+	}
+	x[100] = 3
+	want, _ := STL(t.Context(), x, 12, STLOptions{Robust: true})
+	for _, code := range []float64{9999, -1e9} {
+		x[100] = code
+		got, _ := STL(t.Context(), x, 12, STLOptions{Robust: true})
+		enginetest.Close(t, "season", got.Seasonal, want.Seasonal, 0.01)
+	}
 }

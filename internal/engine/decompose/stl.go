@@ -36,6 +36,7 @@ func STL(ctx context.Context, x []float64, period int, options STLOptions) (Part
 	s, passes := newSTL(x, period, options.withDefaults(period)), 2
 	if options.Robust {
 		passes = 16
+		s.setAsideGrossValues()
 	}
 	for pass := range passes {
 		if options.Robust && pass > 0 {
@@ -185,6 +186,31 @@ func (s *stl) fitTrend(ctx context.Context) error {
 	}
 	engine.Interpolate(nil, s.trend)
 	return nil
+}
+
+// setAsideGrossValues keeps values such as a code for "missing" out of the first pass. They would spoil
+// all the remainders around them, and leave the later passes no good value to go by. A value is gross if it
+// differs from those a period before and after by a thousand times the usual change.
+func (s *stl) setAsideGrossValues() {
+	change := func(t int) float64 { // NaN past the ends
+		if t < s.period || t >= len(s.x) {
+			return math.NaN()
+		}
+		return math.Abs(s.x[t] - s.x[t-s.period])
+	}
+	sizes := s.work[:0]
+	for t := range s.x {
+		if size := change(t); size > 0 {
+			sizes = append(sizes, size)
+		}
+	}
+	limit := 1000 * stats.Median(sizes)
+	for t := range s.x {
+		before, after := change(t), change(t+s.period)
+		if (before > limit || after > limit) && !(before <= limit) && !(after <= limit) {
+			s.weights[t] = 0
+		}
+	}
 }
 
 // reweigh sets the weights to the bisquare of each remainder over six times their median size.
