@@ -131,6 +131,16 @@ func TestSeriesAreAnsweredAloneAndKeepTheirGaps(t *testing.T) {
 	}
 }
 
+func TestManyShiftsThatHideEachOtherAreWarnedOf(t *testing.T) {
+	x := process.Draw(1, 1000)
+	for lo := 100; lo < 1000; lo += 200 {
+		shifted(x, lo, lo+100, 20)
+	}
+	if r, done := enginetest.Run[Result](t, job(Changepoint, x, `{"seed": 1}`)); len(r.Changes.Changes) == 0 && !done.Warned("low_power") {
+		t.Error("no change is found, and there is no warning")
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	x := process.Draw(4, 19)
 	enginetest.Refused(t, job(Stationarity, lagtest.Rows(x, 0, 7), ""), "at least 8")

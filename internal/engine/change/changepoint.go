@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/engine"
@@ -179,6 +181,9 @@ func find(ctx context.Context, s segmenter) (*Changes, error) {
 	if len(splits) == 0 && x.N < enoughForChangepoint {
 		engine.Warn(ctx, "low_power", "#/inputs/x",
 			"no change was found, but with under %d observations the test can miss a large one, above all if it is later undone", enoughForChangepoint)
+	} else if worth := float64(x.N) * x.Trace / floats.Sum(whole.Eigenvalues); len(splits) == 0 && worth < fewIndependent {
+		engine.Warn(ctx, "low_power", "#/inputs/x", "no change was found, but neighbours are so alike that the observations are worth about %.0f independent ones. "+
+			"Many shifts up and down look like that too: if you expect them, test shorter stretches, or give a small bandwidth", worth)
 	}
 	c := &Changes{Location: whole.location, Test: whole.Test, Means: array.New(len(splits)+1, s.values.Cols)}
 	bounds := []int{0}

@@ -28,6 +28,7 @@ var Stationarity = engine.Define(engine.Definition[lagcov.Window, *Test]{
 const (
 	enoughForStationarity = 70
 	enoughForChangepoint  = 200
+	fewIndependent        = 30 // and so it can where dependence leaves no more observations than this
 )
 
 // Test is the outcome of one test of a constant mean.
