@@ -54,7 +54,7 @@ func addDifference(sums, x, y []float64) {
 
 func copyBlock(dst []float64, stride int, v *View) {
 	_ = dst[(v.rows-1)*stride+v.cols-1]
-	ahead := v.stride * min(8, 1+512/v.cols) // the hardware does not foresee the jump to a later row
+	ahead := v.stride * min(8, 1+512/v.cols, v.rows-1) // the hardware does not foresee the jump to a later row
 	switch instructions {
 	case avx512:
 		copyBlockAVX512(&dst[0], stride, v, ahead)

@@ -41,7 +41,7 @@ func sharpen(ctx context.Context, a View, e Eigen) (Eigen, error) {
 // residualGram sets the upper triangle of c to r' r, where r is a less its parts along orthonormal axes.
 func residualGram(ctx context.Context, a, axes, c View) error {
 	rows, cols := a.Dims()
-	block := max(cols/2, 2*blockValues/cols)
+	block := max(cols/2, blockValues/cols)
 	var rest, along array.Matrix
 	for lo, beta := 0, 0.0; lo < rows; lo, beta = lo+block, 1 {
 		rest = a.Rows(lo, min(lo+block, rows)).MatrixIn(rest.Data)

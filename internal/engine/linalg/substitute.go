@@ -32,8 +32,8 @@ func (c Cholesky) substitute(ctx context.Context, b View, solve func(Cholesky, V
 }
 
 func (c Cholesky) forwardColumns(x View) {
-	for lo := 0; lo < x.rows; lo += widestVector {
-		hi := min(lo+widestVector, x.rows)
+	for lo := 0; lo < x.rows; lo += lanes() {
+		hi := min(lo+lanes(), x.rows)
 		subtractProduct(Of(c.L).Rows(lo, hi).Cols(0, lo), x.Rows(0, lo), x.Rows(lo, hi))
 		for i := lo; i < hi; i++ {
 			for j := lo; j < i; j++ {
@@ -45,8 +45,8 @@ func (c Cholesky) forwardColumns(x View) {
 }
 
 func (c Cholesky) backwardColumns(x View) {
-	for hi := x.rows; hi > 0; hi -= widestVector {
-		lo := max(0, hi-widestVector)
+	for hi := x.rows; hi > 0; hi -= lanes() {
+		lo := max(0, hi-lanes())
 		subtractProduct(Of(c.L).Rows(hi, x.rows).Cols(lo, hi).T(), x.Rows(hi, x.rows), x.Rows(lo, hi))
 		for i := hi - 1; i >= lo; i-- {
 			for j := i + 1; j < hi; j++ {
