@@ -216,9 +216,13 @@ func (o *objective) probe(best *optim.Result) (rose bool) {
 
 // starts returns points at which different parts carry most of the variation.
 func (o *objective) starts() (starts [][]float64) {
-	for _, shares := range []settings{{0.6, 0.1, 1e-4, 0.05}, {0.1, 0.7, 1e-3, 0.1}, {0.4, 0.01, 0.1, 0.3}, {0.02, 0.01, 0.9, 0.01}} {
+	for _, shares := range []settings{{0.6, 0.1, 1e-4, 0.05}, {0.1, 0.7, 1e-3, 0.1}, {0.4, 0.01, 0.1, 0.3}} {
 		shares[cycle], shares[cyclePeriod], shares[cycleDamping] = 0.2, 10, 0.8
 		starts = append(starts, o.at(shares))
+	}
+	// A smooth series can have a peak where the level takes everything, below one where the slope does.
+	if smooth := o.at(settings{0.02, 0.01, 0.9, 0.01, 0.2, 10, 0.8}); o.value(smooth) < o.value(starts[len(starts)-1]) {
+		starts = append(starts, smooth)
 	}
 	if slices.Contains(o.free, cyclePeriod) {
 		starts = append(starts, o.cycleStarts()...)
