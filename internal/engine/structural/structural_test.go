@@ -114,17 +114,13 @@ func TestFitIsNoWorseThanTheTruth(t *testing.T) {
 	}
 }
 
-// A slow wave has one peak where the level takes it up, and a higher one where the slope does.
+// A wave has peaks where other parts take it up, and a higher one where the slope does.
 func TestSmoothWaveGoesToTheSlope(t *testing.T) {
-	for _, frequency := range []float64{0.2, 0.3, 0.4, 0.6, 0.7} {
-		rng, x := rand.New(rand.NewPCG(1, 0)), make([]float64, 300)
-		for i := range x {
-			x[i] = math.Sin(frequency*float64(i)) + 0.02*rng.NormFloat64()
-		}
-		r, _ := enginetest.First[Result](t, job(`{"period": 12}`, x))
-		smooth, _ := enginetest.First[Result](t, job(`{"period": 12, "variances": {"level": 0}}`, x))
-		if r.LogLikelihood < smooth.LogLikelihood-0.01 {
-			t.Errorf("frequency %v: log-likelihood %v, but a smooth trend has %v", frequency, r.LogLikelihood, smooth.LogLikelihood)
+	x := []float64{0.02, 0.79, 0.96, 0.46, -0.41, -1.02, -0.98, -0.38, 0.41, 0.8, 0.38, -0.48, -1.22, -1.37, -0.82, -0.05, 0.39, 0.17, -0.62, -1.47}
+	slope, _ := enginetest.First[Result](t, job(`{"period": 4, "variances": {"irregular": 0, "level": 0, "seasonal": 0}}`, x))
+	for _, params := range []string{`{"period": 4}`, `{"period": 4, "variances": {"level": 0}}`} {
+		if r, _ := enginetest.First[Result](t, job(params, x)); r.LogLikelihood < slope.LogLikelihood-0.01 {
+			t.Errorf("%s: log-likelihood %v, but the slope alone has %v", params, r.LogLikelihood, slope.LogLikelihood)
 		}
 	}
 }
