@@ -180,11 +180,11 @@ func orderSearch(count int) object {
 }
 
 func TestFaultsTwoWorkersDoTwiceTheWork(t *testing.T) {
-	const jobs = 80
+	const jobs = 60
 	url, _, _ := natsProcesses(t)
 	flags := []string{"--nats-url", url, "--nats-capacity", "4GiB", "--role"}
 	api := start(t, append(flags, "api")...)
-	search := orderSearch(20)
+	search := orderSearch(50) // long beside the work of NATS, which shares the cores
 	var rates, computing [2]float64
 	for i := range rates {
 		command := serverCommand(append(flags, "worker")...)
