@@ -7,12 +7,62 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 )
+
+// orderSearch asks for automatic ARIMA models of monthly random walks.
+func orderSearch(count int) object {
+	random, walks := rand.New(rand.NewPCG(1, 1)), make([][144]float64, count)
+	for i := range walks {
+		for t := 1; t < 144; t++ {
+			walks[i][t] = walks[i][t-1] + random.NormFloat64() + float64(t%12) - 5.5
+		}
+	}
+	return job("arima", object{"kind": "series", "values": walks}, object{"period": 12})
+}
+
+// One worker and two take turns, since the speed of a shared machine drifts.
+func TestFaultsTwoWorkersDoTwiceTheWork(t *testing.T) {
+	const rounds, jobsEach = 9, 12
+	url, _, _ := natsProcesses(t)
+	flags := []string{"--nats-url", url, "--nats-capacity", "4GiB", "--role"}
+	api, search := start(t, append(flags, "api")...), orderSearch(35)
+	addWorker := func() *server {
+		command := serverCommand(append(flags, "worker")...)
+		command.Env = append(command.Env, "GOMAXPROCS=1")
+		return launch(t, command)
+	}
+	// The rate leaves out each worker's first and last job, when the queue fills and empties.
+	rate := func(workers int) float64 {
+		ids, ends := make([]string, jobsEach*workers), []time.Time{}
+		for j := range ids {
+			ids[j] = api.submit(search)
+		}
+		for _, id := range ids {
+			end, _ := time.Parse(time.RFC3339, api.get("/v1/jobs/"+id, "Prefer", "wait=60, return=minimal").has("status", "succeeded").text("finished_at"))
+			ends = append(ends, end)
+		}
+		slices.SortFunc(ends, time.Time.Compare)
+		ends = ends[workers-1 : len(ends)-workers]
+		return float64(len(ends)-1) / ends[len(ends)-1].Sub(ends[0]).Seconds()
+	}
+	addWorker()
+	var gains []float64
+	for range rounds {
+		alone, second := rate(1), addWorker()
+		gains = append(gains, rate(2)/alone)
+		second.terminate()
+	}
+	slices.Sort(gains)
+	if t.Logf("two workers did %.2f times the work of one; all rounds: %.2f", gains[rounds/2], gains); gains[rounds/2] < 1.8 {
+		t.Error("want 1.8 times; is the machine busy with something else?")
+	}
+}
 
 // Every process follows every write, and every idle worker asks for each new job. This measures what
 // a job costs NATS and the workers, as there are more of those.
