@@ -112,8 +112,9 @@ var workloads = []workload{
 
 // sizedByData lists workloads whose estimates allow for data worse than any here.
 var sizedByData = []string{
-	"backtest x",    // the longest lags, at every origin at once
-	"fpca x:sparse", // a covariance that needs the narrowest bandwidth
+	"backtest x",        // the longest lags, at every origin at once
+	"compare x:classes", // the most groups, since a shape does not count its labels
+	"fpca x:sparse",     // a covariance that needs the narrowest bandwidth
 }
 
 func TestEveryAnalysisHasAWorkload(t *testing.T) {
