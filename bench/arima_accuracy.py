@@ -43,7 +43,7 @@ def main() -> int:
         )
     print(f"{len(ours)} series; our 95% limits hold {covered.mean():.1%} of the held-out values")
     for name, mase in {"Loeve": ours, "auto.arima": theirs}.items():
-        print(f"{name}: mean MASE {mase.mean():.3f}, median {np.median(mase):.3f}")
+        print(f"{name}: mean MASE {mase.mean():.4f}, median {np.median(mase):.3f}")
     print(f"Loeve is over 1% better on {np.sum(ours < 0.99 * theirs)}, and worse on {np.sum(ours > 1.01 * theirs)}")
     print(f"The standard error of the mean difference is {np.std(ours - theirs, ddof=1) / np.sqrt(len(ours)):.3f}")
     return int(ours.mean() > theirs.mean())
