@@ -3,24 +3,36 @@ package natstest
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 )
 
-// FreePort returns a loopback port that was free a moment ago.
+// Ports come from below the range that the system hands out, where no other socket takes one by chance.
+const leastPort, portCount = 20000, 12000
+
+var (
+	firstPort  = rand.IntN(portCount) // so that test processes seldom meet
+	portsTried atomic.Int32
+)
+
+// FreePort returns a loopback port that was free a moment ago, and a different one each time.
 func FreePort(t testing.TB) int {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
+	for range 100 {
+		port := leastPort + (firstPort+int(portsTried.Add(1)))%portCount
+		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil && listener.Close() == nil {
+			return port
+		}
 	}
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
+	t.Fatal("no loopback port is free")
+	return 0
 }
 
 // Cluster is three servers with JetStream that sync every write.
