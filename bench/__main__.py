@@ -3,10 +3,8 @@
 import fnmatch
 import importlib
 import pkgutil
-import subprocess
 import sys
 import warnings
-from pathlib import Path
 
 import numpy as np
 
@@ -48,8 +46,7 @@ def main(patterns: list[str]) -> int:
     warnings.simplefilter("ignore")  # the peers' own
     for module in pkgutil.iter_modules(rows.__path__):
         importlib.import_module(f"{rows.__name__}.{module.name}")
-    binary = Path(__file__).parent / ".build" / "server"
-    subprocess.run(["env", "CGO_ENABLED=0", "go", "build", "-o", binary, "./cmd/server"], check=True)
+    binary = server.build("server")
     print("| Workload | Loeve, ms (round trip) | Peers, ms | Lead | Target | Answers differ by | Peak MB |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
     agreed = []

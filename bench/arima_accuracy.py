@@ -13,8 +13,6 @@ import orjson
 from bench import server
 from bench.server import Json, Server
 
-BUILD = Path(__file__).parent / ".build"
-
 
 def scores(running: Server, case: Json) -> tuple[float, float, float]:
     """Return our MASE, R's, and the share of the held-out values within our 95% limits."""
@@ -33,8 +31,7 @@ def scores(running: Server, case: Json) -> tuple[float, float, float]:
 
 
 def main() -> int:
-    binary, cases = BUILD / "server", BUILD / "auto_arima.json"
-    subprocess.run(["go", "build", "-o", binary, "./cmd/server"], check=True)
+    binary, cases = server.build("server"), server.BUILD / "auto_arima.json"
     if not cases.exists():
         subprocess.run(["Rscript", Path(__file__).parent / "peers" / "auto_arima.R", cases], check=True)
     with server.loeve(binary) as running:

@@ -18,6 +18,7 @@ import orjson
 from bench.timing import Floats, Timing, best_of
 
 Json = dict[str, Any]
+BUILD = Path(__file__).parent / ".build"
 JSON_TYPE = {"Content-Type": "application/json"}
 
 
@@ -31,6 +32,12 @@ def curves(grid: Floats, values: Floats, **more: Any) -> Json:
 
 def series(values: Floats, **more: Any) -> Json:
     return {"kind": "series", "values": np.atleast_2d(values), **more}
+
+
+def build(command: str) -> Path:
+    """Build one of cmd/ as it is released, and return the binary."""
+    subprocess.run(["env", "CGO_ENABLED=0", "go", "build", "-o", BUILD / command, f"./cmd/{command}"], check=True)
+    return BUILD / command
 
 
 def free_port() -> int:

@@ -4,7 +4,6 @@ import io
 import subprocess
 import tempfile
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 import orjson
@@ -12,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from bench.server import Server, curves, encode
+from bench.server import Server, build, curves, encode
 from bench.timing import Comparison, Floats, Timing, python_peer, row
 
 
@@ -64,8 +63,7 @@ def plot(server: Server) -> Comparison:
 
 @row("command-line", "`loeve run fpca` alone, from the growth sample to 8 tables and 5 plots")
 def command_line(_: Server) -> Comparison:
+    binary = build("loeve")
     with tempfile.TemporaryDirectory() as folder:
-        binary = Path(folder, "loeve")
-        subprocess.run(["env", "CGO_ENABLED=0", "go", "build", "-o", binary, "./cmd/loeve"], check=True)
         command = f"env -u LOEVE_SERVER {binary} run fpca samples/growth.csv --components 3 --out {folder}/out".split()
         return Comparison(python_peer(lambda: subprocess.run(command, check=True, capture_output=True)))

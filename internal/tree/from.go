@@ -69,17 +69,10 @@ func fromList(v reflect.Value) any {
 	}
 	const chunk = 128 // there may be a struct for each of thousands of series
 	list := make(List, v.Len())
-	if len(list) <= chunk { // most are short, and a parallel loop has a price
-		for i := range list {
-			list[i] = from(v.Index(i))
-		}
-		return list
-	}
-	_ = parallel.Chunks(context.Background(), len(list), chunk, func(lo, hi int) error {
+	_ = parallel.Ranges(context.Background(), len(list), chunk, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			list[i] = from(v.Index(i))
 		}
-		return nil
 	})
 	return list
 }

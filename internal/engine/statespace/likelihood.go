@@ -23,7 +23,8 @@ type Process interface {
 type Likelihood struct {
 	*Regression
 	fast        chandrasekhar
-	white, gram []float64
+	white       array.Matrix
+	gram        []float64
 	information array.Matrix // the Cholesky factor of the whitened regressors' cross-products
 	shift       []float64    // from the ordinary coefficients, in the orthonormal regressors
 	held        [][]float64
@@ -126,17 +127,13 @@ func (l *Likelihood) evaluate(ctx context.Context, p Process, rows [][]float64) 
 
 func (l *Likelihood) whiten(ctx context.Context, p Process, rows [][]float64) (Density, array.Matrix) {
 	n := len(rows[0])
-	space := func(cols int) array.Matrix {
-		l.white = slices.Grow(l.white[:0], len(rows)*cols)[:len(rows)*cols]
-		return array.Matrix{Rows: len(rows), Cols: cols, Data: l.white}
-	}
 	if l.differenced {
 		if moments, ok := p.Moments(); ok && ctx.Err() == nil {
-			white := space(n + len(moments.Autocovariance))
+			white := l.white.Resize(len(rows), n+len(moments.Autocovariance))
 			return Density{Count: n - l.gaps, LogDet: l.fast.whiten(ctx, moments, rows, white)}, white
 		}
 	} else if model := p.Model(); model != nil {
-		white := space(n)
+		white := l.white.Resize(len(rows), n)
 		return whitenLevels(ctx, model, rows, white), white
 	}
 	return Density{LogDet: math.NaN()}, array.Matrix{}

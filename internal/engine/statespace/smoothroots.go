@@ -82,8 +82,7 @@ func (s *rootSmoother) add(r *riccati, _ bool) {
 		f.moves = slices.Clone(f.moves)
 	}
 	f.predicted, f.directions = r.roots.tape.predicted, unknown.Rows
-	rows, cols := len(s.Combinations), unknown.Rows+root.Rows
-	f.loadings = array.Matrix{Rows: rows, Cols: cols, Data: slices.Grow(f.loadings.Data[:0], rows*cols)[:rows*cols]}
+	f.loadings.Resize(len(s.Combinations), unknown.Rows+root.Rows)
 	for c, combination := range s.Combinations {
 		for d := range unknown.Rows {
 			f.loadings.Set(c, unknown.Rows+flat(d), combination.Dot(unknown.Row(d)))

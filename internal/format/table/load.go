@@ -32,19 +32,21 @@ func (r *reader) rowName(i int) string {
 // eachCell passes every cell of a column to read, in parallel, and refuses the first that read
 // rejects as not being what is wanted.
 func (r *reader) eachCell(col *column, wanted string, read func(row int, text []byte) bool) error {
+	return r.eachCellWith(col, wanted, func() func(int, []byte) bool { return read })
+}
+
+// eachCellWith is [reader.eachCell] for a read that remembers things: each run of rows gets a new one.
+func (r *reader) eachCellWith(col *column, wanted string, newRead func() func(row int, text []byte) bool) error {
 	return r.sheet.Each(r.ctx, r.sheet.Split(r.body), func(c *sheet.Cursor) error {
+		read := newRead()
 		for text := range c.Column(col.at) {
 			if !read(c.Index-r.body.Lo, text) {
-				return refuseCell(c.Number, col, text, wanted)
+				return fault.At("#", "row %d, column %s holds %s, which is not %s: correct it or remove the row, since only values may be missing",
+					c.Number, fault.Quote(col.name), fault.Quote(string(text)), wanted)
 			}
 		}
 		return nil
 	})
-}
-
-func refuseCell(number int, col *column, text []byte, wanted string) error {
-	return fault.At("#", "row %d, column %s holds %s, which is not %s: correct it or remove the row, since only values may be missing",
-		number, fault.Quote(col.name), fault.Quote(string(text)), wanted)
 }
 
 // loadValues reads the given columns of every row, in the given order.

@@ -8,7 +8,6 @@ import (
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/format/table/cell"
 	"github.com/loeve-fda/loeve/internal/format/table/option"
-	"github.com/loeve-fda/loeve/internal/format/table/sheet"
 )
 
 // times holds the time of each row: stamps, or else numbers.
@@ -57,16 +56,12 @@ func (r *reader) loadDates(c *column) ([]cell.Stamp, error) {
 	}
 	wanted := map[cell.Order]string{cell.NoOrder: "a date", cell.DayFirst: "a date in date_order=dmy", cell.MonthFirst: "a date in date_order=mdy"}[order]
 	stamps := make([]cell.Stamp, r.body.Len())
-	return stamps, r.sheet.Each(r.ctx, r.sheet.Split(r.body), func(rows *sheet.Cursor) error {
+	return stamps, r.eachCellWith(c, wanted, func() func(int, []byte) bool {
 		dates := cell.DateReader{Order: order}
-		for text := range rows.Column(c.at) {
-			stamp, ok := dates.Read(text)
-			if !ok {
-				return refuseCell(rows.Number, c, text, wanted)
-			}
-			stamps[rows.Index-r.body.Lo] = stamp
+		return func(row int, text []byte) (ok bool) {
+			stamps[row], ok = dates.Read(text)
+			return ok
 		}
-		return nil
 	})
 }
 
