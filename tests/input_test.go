@@ -113,10 +113,6 @@ func TestFilesGoInAndComeBack(t *testing.T) {
 	if first, second := s.get(path).has("values.1.1", nil).body, s.get("/v1/datasets/"+again+"/data").body; !bytes.Equal(first, second) {
 		t.Errorf("%s came back as %s", first, second)
 	}
-	large := "/v1/datasets/" + s.upload(sample(t, "weather-temperature.json")) + "/data"
-	if packed, plain := s.get(large, "Accept-Encoding", "gzip"), s.get(large); len(packed.body) > len(plain.body)/2 {
-		t.Errorf("%d bytes were packed into %d", len(plain.body), len(packed.body))
-	}
 }
 
 // form sends fields as curl -F does: names and values in turn, and @ before the content of a file.

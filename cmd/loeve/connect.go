@@ -6,7 +6,6 @@ import (
 	"errors"
 	"log/slog"
 	"math"
-	"net/http"
 	"os"
 	"strings"
 
@@ -42,9 +41,7 @@ func connect(ctx context.Context, f *flags) (c *client.Client, stop func(), err 
 		return nil, nil, errors.Join(err, os.RemoveAll(config.DataDir))
 	}
 	memory.LimitHeap(server.MemoryLimit)
-	direct := &http.Client{Transport: &http.Transport{DisableCompression: true}}
-	return &client.Client{URL: server.URL, Key: key, HTTP: direct}, func() {
-		direct.CloseIdleConnections()
+	return &client.Client{URL: server.URL, Key: key}, func() {
 		_ = server.Stop() // nothing in the store is kept
 		_ = os.RemoveAll(config.DataDir)
 	}, nil

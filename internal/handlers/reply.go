@@ -6,9 +6,6 @@ import (
 	"iter"
 	"net/http"
 
-	"github.com/klauspost/compress/gzhttp"
-	"github.com/klauspost/compress/gzip"
-
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/jobs"
 )
@@ -93,14 +90,4 @@ func writeProblem(w http.ResponseWriter, problem *fault.Problem) {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(problem) // fails only if the client has left
-}
-
-// compress gzips text for clients that accept it, at the level that keeps up with a network.
-func compress(next http.Handler) http.Handler {
-	wrap, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), gzhttp.EnableZstd(false),
-		gzhttp.ExceptContentTypes([]string{mediaTypes["png"], mediaTypes["npy"], "text/event-stream"}))
-	if err != nil {
-		panic(err)
-	}
-	return wrap(next)
 }
