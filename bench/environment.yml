@@ -12,6 +12,7 @@ dependencies:
   - uvloop
   - httptools
   - orjson
+  - curl
   - wrk
   - r-base
   - r-fda

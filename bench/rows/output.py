@@ -1,6 +1,7 @@
 """What comes back: downloads, plots, and the command line from a file to a folder of results."""
 
 import io
+import os
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -21,12 +22,18 @@ def walks(server: Server) -> tuple[Floats, str]:
     return values, server.call("POST", "/v1/datasets", encode(curves(np.arange(365.0), values)))["id"]
 
 
+def download(server: Server, path: str, read: Callable[[bytes], Floats]) -> Timing:
+    """Time curl, since Python's own client takes longer to receive the text than the server to send it."""
+    command = ["curl", "--silent", "--fail", "--output", os.devnull, f"http://127.0.0.1:{server.port}{path}"]
+    return Timing(python_peer(lambda: subprocess.run(command, check=True)).seconds, read(server.send("GET", path)))
+
+
 def read_back(write: Callable[[], bytes], read: Callable[[bytes], Floats]) -> Timing:
     timing = python_peer(write)
     return Timing(timing.seconds, read(timing.answer))
 
 
-@row("download-csv", "10,000 x 365 at full precision; ours through HTTP, the peers' into memory")
+@row("download-csv", "10,000 x 365 at full precision; ours through HTTP to curl, the peers' into memory")
 def as_csv(server: Server) -> Comparison:
     values, dataset = walks(server)
     frame = pd.DataFrame(values)
@@ -39,7 +46,7 @@ def as_csv(server: Server) -> Comparison:
     def read(text: bytes) -> Floats:
         return np.asarray(pd.read_csv(io.BytesIO(text), engine="pyarrow"))[:, -365:]
 
-    ours = read_back(lambda: server.send("GET", f"/v1/datasets/{dataset}/data?format=csv"), read)
+    ours = download(server, f"/v1/datasets/{dataset}/data?format=csv", read)
     peers = {"pyarrow": by_pyarrow, "pandas": lambda: frame.to_csv().encode()}
     return Comparison(ours, {name: read_back(write, read) for name, write in peers.items()}, tolerance=0)
 
@@ -51,7 +58,7 @@ def as_json(server: Server) -> Comparison:
     def read(text: bytes) -> Floats:
         return np.array(orjson.loads(text)["values"])
 
-    ours = read_back(lambda: server.send("GET", f"/v1/datasets/{dataset}/data"), read)
+    ours = download(server, f"/v1/datasets/{dataset}/data", read)
     return Comparison(ours, {"orjson": read_back(lambda: encode({"values": values}), read)}, tolerance=0)
 
 
