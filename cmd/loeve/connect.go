@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"math"
+	"net/http"
 	"os"
 	"strings"
 
@@ -42,7 +43,8 @@ func connect(ctx context.Context, f *flags) (c *client.Client, stop func(), err 
 	}
 	memory.LimitHeap(server.MemoryLimit)
 	return &client.Client{URL: server.URL, Key: key}, func() {
-		_ = server.Stop() // nothing in the store is kept
+		http.DefaultClient.CloseIdleConnections() // the server would wait for one that was dialled but never used
+		_ = server.Stop()                         // nothing in the store is kept
 		_ = os.RemoveAll(config.DataDir)
 	}, nil
 }
