@@ -75,6 +75,23 @@ func TestMatchFindsTheBestOfAllPaths(t *testing.T) {
 	}
 }
 
+func TestAUsedTableGivesWhatAFreshOneDoes(t *testing.T) {
+	const cells = 90
+	v := curvetest.Walks(1, 4, cells).Values
+	m, used := newMatcher(v.Row(0), 0.1), newTable(cells)
+	near, _ := m.match(used, v.Row(1), nil)
+	for i, corridor := range []path{near, nil} {
+		_, got := m.match(used, v.Row(2+i), corridor)
+		fresh := newTable(cells)
+		copy(fresh.padded[longestMove:], v.Row(2+i))
+		fresh.bound(cells, corridor)
+		for step := 1; step <= cells; step++ {
+			fresh.searchGo(step, m.gains[step*len(moves):])
+		}
+		enginetest.Close(t, "gain", []float64{got}, []float64{fresh.best[fresh.place(cells, cells)]}, 1e-12)
+	}
+}
+
 func TestShiftsAroundAWholePeriod(t *testing.T) {
 	shifts := []float64{-0.413, -0.2, 0, 0.2, 0.413}
 	x := curvetest.Sample(5, 100, func(i int, t float64) float64 { return math.Exp(2 * math.Cos(2*math.Pi*(t-shifts[i]))) })
