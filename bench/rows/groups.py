@@ -1,4 +1,4 @@
-"""Outliers, registration, classification and clustering, beside scikit-fda and R."""
+"""Outliers, registration, classification and clustering, beside scikit-fda, scikit-learn and R."""
 
 from functools import partial
 
@@ -48,10 +48,16 @@ def register(server: Server) -> Comparison:
     )
 
 
+def weighted(grid: Floats, x: Floats) -> Floats:
+    """Return rows whose Euclidean distances are the curves' L2 distances."""
+    return np.asarray(x * np.sqrt(np.convolve(np.diff(grid), [0.5, 0.5])))
+
+
 def classify(server: Server, n: int, p: int, method: str) -> Comparison:
     from skfda import FDataGrid
     from skfda.ml.classification import KNeighborsClassifier
     from skfda.preprocessing.dim_reduction import FPCA
+    from sklearn import decomposition, neighbors
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
     from sklearn.model_selection import PredefinedSplit, cross_val_predict
     from sklearn.pipeline import make_pipeline
@@ -59,29 +65,46 @@ def classify(server: Server, n: int, p: int, method: str) -> Comparison:
     grid, x, labels = grouped_walks(n, p, 3, 0.5)
     folds = PredefinedSplit(np.argsort(np.argsort(labels, kind="stable")) % 10)
     if method == "lda":
-        params, model = {"components": 8}, make_pipeline(FPCA(8), LinearDiscriminantAnalysis())
+        params, reducers = {"components": 8}, (FPCA(8), decomposition.PCA(8, svd_solver="covariance_eigh"))
+        functional, plain = (make_pipeline(reducer, LinearDiscriminantAnalysis()) for reducer in reducers)
     else:
-        params, model = {"neighbors": 9}, KNeighborsClassifier(n_neighbors=9)
+        params = {"neighbors": 9}
+        functional, plain = KNeighborsClassifier(n_neighbors=9), neighbors.KNeighborsClassifier(n_neighbors=9)
 
-    def accuracy() -> float:
-        return float(np.mean(cross_val_predict(model, FDataGrid(x, grid), labels, cv=folds) == labels))
+    def accuracy(model: object, data: object) -> float:
+        return float(np.mean(cross_val_predict(model, data, labels, cv=folds) == labels))
 
     request = {"method": method, "derivative": 0, **params}
     inputs = {"x": curves(grid, x, labels=labels)}
     ours = server.job("classify", inputs, request, lambda result: result["cross_validation"]["accuracy"])
-    return Comparison(ours, {"scikit-fda": python_peer(accuracy)}, tolerance=0.03)  # it integrates by Simpson's rule
+    peers = {
+        "scikit-fda": python_peer(lambda: accuracy(functional, FDataGrid(x, grid))),
+        "scikit-learn": python_peer(lambda: accuracy(plain, weighted(grid, x))),
+    }
+    return Comparison(ours, peers, tolerance=0.03)  # scikit-fda integrates by Simpson's rule, and ties fall differently
 
 
 def cluster(server: Server, n: int, p: int) -> Comparison:
     from skfda import FDataGrid
     from skfda.ml.clustering import KMeans
+    from sklearn import cluster, metrics
 
     grid, x, _ = grouped_walks(n, p, 4, 1)
+
+    def with_silhouettes() -> float:
+        rows = weighted(grid, x)
+        model = cluster.KMeans(4, n_init=10).fit(rows)
+        metrics.silhouette_samples(rows, model.labels_)
+        return float(model.inertia_)
+
     params = {"clusters": 4, "restarts": 10, "seed": 1}
     return Comparison(
         server.job("cluster", {"x": curves(grid, x)}, params, lambda result: result["inertia"]),
-        {"scikit-fda": python_peer(lambda: KMeans(n_clusters=4, n_init=10).fit(FDataGrid(x, grid)).inertia_)},
-        tolerance=0.03,  # it stops at a poorer local minimum
+        {
+            "scikit-fda": python_peer(lambda: KMeans(n_clusters=4, n_init=10).fit(FDataGrid(x, grid)).inertia_),
+            "scikit-learn": python_peer(with_silhouettes),
+        },
+        tolerance=0.03,  # they stop at poorer local minima
     )
 
 
