@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/fault"
@@ -29,7 +28,7 @@ func EachSeries[R any](ctx context.Context, x *dataset.Dataset, analyse func(ctx
 	rows := make([]One[R], x.Rows())
 	warnings := make([][]fault.Warning, len(rows))
 	step := Steps(ctx, len(rows))
-	err := forRows(ctx, len(rows), func(i int) error {
+	err := parallel.For(ctx, len(rows), func(i int) error {
 		defer step()
 		s := scopeOf(ctx)
 		s.warnings = &warnings[i]
@@ -51,22 +50,6 @@ func EachSeries[R any](ctx context.Context, x *dataset.Dataset, analyse func(ctx
 		Warn(ctx, group.message.Code, group.message.Pointer, "%s", about(x, group.rows, group.message.Detail))
 	}
 	return Many[R]{rows}, reportFailures(ctx, x, rows)
-}
-
-// forRows is [parallel.For], but works alone for as long as many rows look like ending within a
-// millisecond: waking another core would cost more than it saves.
-func forRows(ctx context.Context, n int, body func(i int) error) error {
-	const trial, quick, manyPerCore = 100 * time.Microsecond, time.Millisecond, 16
-	done, began := 0, time.Now()
-	for alone := float64(n) >= manyPerCore*parallel.Workers(float64(n)); alone && done < n && ctx.Err() == nil; {
-		if err := body(done); err != nil {
-			return err
-		}
-		done++
-		spent := time.Since(began)
-		alone = spent < trial || spent/time.Duration(done) < quick/time.Duration(n)
-	}
-	return parallel.For(ctx, n-done, func(i int) error { return body(done + i) })
 }
 
 // Timed is [Many] for answers that have a value at each time of their series.
