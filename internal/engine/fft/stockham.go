@@ -59,7 +59,10 @@ func (s *stockham) transform(values, spare []complex128) {
 		spare = s.work
 	}
 	from, to, stride := values, spare[:len(values)], 1
-	for _, radix := range s.radices {
+	for i, radix := range s.radices {
+		if i == len(s.radices)-1 { // the last pass writes where it reads, so it can work in place
+			to = values
+		}
 		p := pass{&s.roots, from, to, radix, stride, len(values) / radix}
 		if p.count <= perTask {
 			p.run(0, p.count)
@@ -67,9 +70,6 @@ func (s *stockham) transform(values, spare []complex128) {
 			_ = parallel.Ranges(s.ctx, p.count, perTask, new(p).run) // the caller checks the context
 		}
 		from, to, stride = to, from, stride*radix
-	}
-	if len(s.radices)%2 == 1 {
-		copy(values, from)
 	}
 }
 
@@ -165,14 +165,15 @@ func (p *pass) primes(in, out []complex128, n int, w complex128) {
 		units[j], powers[j] = p.at(j*m), power
 	}
 	for q := range n {
-		total := in[q]
+		first := in[q]
+		total := first
 		for k := 1; 2*k < r; k++ {
 			sums[k], gaps[k] = in[q+k*m]+in[q+(r-k)*m], in[q+k*m]-in[q+(r-k)*m]
 			total += sums[k]
 		}
 		out[q] = total
 		for j := 1; 2*j < r; j++ {
-			even, odd := in[q], complex(0, 0)
+			even, odd := first, complex(0, 0)
 			for k, turn := 1, j; 2*k < r; k, turn = k+1, turn+j {
 				if turn >= r {
 					turn -= r

@@ -30,11 +30,7 @@ var Analysis = engine.Define(engine.Definition[Params, engine.Many[Result]]{
 		return engine.SeriesMemory(rows, 2.5*length+margins+20*min(float64(p.Peaks), length/4), fft.WorkingNumbers(int(length))+2*margins)
 	},
 	Run: func(ctx context.Context, in engine.Inputs, p Params) (engine.Many[Result], error) {
-		x := in["x"]
-		e := newEstimator(ctx, x.Values.Cols, p)
-		return engine.EachSeries(ctx, x, func(ctx context.Context, row int) (*Result, error) {
-			return e.estimate(ctx, x.Values.Row(row))
-		})
+		return engine.EachSeries(ctx, in["x"], newEstimator(ctx, in["x"].Values, p).estimate)
 	},
 })
 

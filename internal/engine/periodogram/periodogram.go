@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/decompose"
 	"github.com/loeve-fda/loeve/internal/engine/fft"
@@ -42,9 +43,10 @@ type Peak struct {
 // chunk is how many values of a long series are one task.
 const chunk = 1 << 14
 
-// estimator holds what all series of one length share.
+// estimator holds what all the series share.
 type estimator struct {
 	Params
+	x            array.Matrix
 	length       int
 	ramp         []float64 // the taper's first weights; the last mirror them
 	squares      float64   // of all the taper's weights
@@ -52,19 +54,19 @@ type estimator struct {
 	df           float64
 	lower, upper float64 // the limits, over the estimate
 	plans        sync.Pool
+
+	// The memory of the results, one row a series. The transform works in it too.
+	limits, spectra array.Matrix
 }
 
-func newEstimator(ctx context.Context, length int, p Params) *estimator {
-	e := &estimator{Params: p, length: length, ramp: make([]float64, int(float64(length)*p.Taper+1e-9)), frequencies: make([]float64, length/2)}
+func newEstimator(ctx context.Context, x array.Matrix, p Params) *estimator {
+	length := x.Cols
+	e := &estimator{Params: p, x: x, length: length, ramp: make([]float64, int(float64(length)*p.Taper+1e-9))}
 	e.plans.New = func() any { return fft.NewReal(ctx, length) }
 	if p.Spans == nil {
 		e.Spans = []int{2*int(math.Sqrt(float64(length))/2) + 1}
 	}
-	_ = parallel.Ranges(ctx, length/2, chunk, func(lo, hi int) { // the rows check the context
-		for j := lo; j < hi; j++ {
-			e.frequencies[j] = 2 * math.Pi * float64(j+1) / float64(length)
-		}
-	})
+	e.allocate(ctx)
 	e.squares = float64(length - 2*len(e.ramp))
 	fourthPowers := e.squares
 	for j := range e.ramp {
@@ -78,6 +80,26 @@ func newEstimator(ctx context.Context, length int, p Params) *estimator {
 	chi := distuv.ChiSquared{K: e.df}
 	e.lower, e.upper = e.df/chi.Quantile(min((1+p.Level)/2, 1-0x1p-53)), e.df/chi.Quantile((1-p.Level)/2)
 	return e
+}
+
+// allocate makes the arrays of the results, side by side if they are large: clearing them takes as long as the transform.
+func (e *estimator) allocate(ctx context.Context) {
+	half := e.length / 2
+	tasks := []func(){
+		func() { e.limits = array.New(e.x.Rows, e.length+2) },
+		func() { e.spectra = array.New(e.x.Rows, 2*(half+reach(e.Spans))) },
+		func() {
+			e.frequencies = make([]float64, half)
+			for j := range e.frequencies {
+				e.frequencies[j] = 2 * math.Pi * float64(j+1) / float64(e.length)
+			}
+		},
+	}
+	_ = parallel.Ranges(ctx, len(tasks), max(1, 8*chunk/len(e.x.Data)), func(lo, hi int) { // the rows check the context
+		for _, task := range tasks[lo:hi] {
+			task()
+		}
+	})
 }
 
 // reach returns how many ordinates on each side the smoothing takes in.
@@ -104,14 +126,15 @@ func (e *estimator) convolve(ctx context.Context, dst, values []float64) []float
 }
 
 // estimate returns, at ωⱼ = 2πj/T, the periodogram |Σₜ hₜ eₜ exp(−iωt)|² / (2π Σ h²) of the detrended
-// series e under the taper h, and its smoothed form. The transform works in the memory of the result.
-func (e *estimator) estimate(ctx context.Context, x []float64) (*Result, error) {
-	left, err := e.tapered(ctx, x)
+// series e under the taper h, and its smoothed form.
+func (e *estimator) estimate(ctx context.Context, row int) (*Result, error) {
+	left := e.limits.Row(row)[:e.length]
+	err := e.taper(ctx, left, e.x.Row(row))
 	if err != nil {
 		return nil, err
 	}
 	half, margin, scale := e.length/2, reach(e.Spans), 1/(2*math.Pi*e.squares)
-	spare, plan := make([]float64, 2*(half+margin)), e.plans.Get().(*fft.Real)
+	spare, plan := e.spectra.Row(row), e.plans.Get().(*fft.Real)
 	coefficients := plan.ForwardOver(left, spare)[1:]
 	e.plans.Put(plan)
 	engine.Progress(ctx, 0.5)
@@ -138,26 +161,25 @@ func (e *estimator) estimate(ctx context.Context, x []float64) (*Result, error) 
 	})
 }
 
-// tapered returns x less its trend and under the taper, with room for its Fourier coefficients.
-func (e *estimator) tapered(ctx context.Context, x []float64) ([]float64, error) {
+// taper sets left to x less its trend and under the taper.
+func (e *estimator) taper(ctx context.Context, left, x []float64) error {
 	trend := stats.FitTrend(x, e.Detrend == "linear")
 	if math.IsNaN(trend.Mean) {
-		return nil, require.Unbroken(x, "the periodogram")
+		return require.Unbroken(x, "the periodogram")
 	}
-	left := make([]float64, len(x), len(x)+2)
 	if err := parallel.Ranges(ctx, len(x), chunk, func(lo, hi int) { trend.Remove(left[lo:hi], x[lo:hi], lo) }); err != nil {
-		return nil, err
+		return err
 	}
 	// If nothing is left, x is its trend, so twice the ends of x bound it. That spares most series a pass.
 	if stats.Constant(left[:min(len(x), 8)], 2*(math.Abs(x[0])+math.Abs(x[len(x)-1]))) && stats.Constant(left, stats.MaxAbs(x)) {
-		return nil, cmp.Or(require.Variation(x, "its spectrum"),
+		return cmp.Or(require.Variation(x, "its spectrum"),
 			fault.Input("x", `is a straight line, so no variation is left once that is taken away: set detrend to "mean" for the line's own spectrum`))
 	}
 	for j, h := range e.ramp {
 		left[j] *= h
 		left[len(left)-1-j] *= h
 	}
-	return left, nil
+	return nil
 }
 
 // peaks returns the highest local maxima, highest first. An end counts, and so does the first of a level run.

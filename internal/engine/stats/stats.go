@@ -121,8 +121,12 @@ func FitTrend(values []float64, line bool) Trend {
 
 // Remove writes to dst what the trend leaves of values, the first of which is at the given position.
 func (t Trend) Remove(dst, values []float64, position int) {
-	dst = dst[:len(values)]
+	time := float64(position) - t.middle
+	for ; len(values) >= 4 && len(dst) >= 4; dst, values, time = dst[4:], values[4:], time+4 {
+		dst[0], dst[1] = values[0]-t.Mean-t.slope*time, values[1]-t.Mean-t.slope*(time+1)
+		dst[2], dst[3] = values[2]-t.Mean-t.slope*(time+2), values[3]-t.Mean-t.slope*(time+3)
+	}
 	for i, v := range values {
-		dst[i] = v - t.Mean - t.slope*(float64(position+i)-t.middle)
+		dst[i] = v - t.Mean - t.slope*(time+float64(i))
 	}
 }
