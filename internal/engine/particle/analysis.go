@@ -60,7 +60,7 @@ var Analysis = engine.Define(engine.Definition[Params, engine.Timed[Result]]{
 	Check: check,
 	Memory: func(in engine.Shapes, p Params) float64 {
 		rows, length := in.Size("x")
-		return engine.SeriesMemory(rows, 8*length, (2.5*min(length, float64(2*batchSize(p.Particles)))+3)*float64(p.Particles))
+		return engine.SeriesMemory(rows, 8*length, workingNumbers(p.Particles, length))
 	},
 	Run: func(ctx context.Context, in engine.Inputs, p Params) (engine.Timed[Result], error) {
 		return engine.EachTimed(ctx, in["x"], p, analyse)

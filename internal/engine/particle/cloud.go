@@ -2,29 +2,59 @@ package particle
 
 import (
 	"bytes"
+	"context"
 	"math"
 
+	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // cloud holds the particles of one time. Their weights add up to total.
 type cloud struct {
 	states, weights []float64
 	total           float64
-	bins            []byte     // room for each particle's place in a histogram
-	members         []particle // and for those of one bin
+	histogram       []float64
+	bins            []byte       // room for each particle's place in it
+	members         []particle   // and for those of one bin
+	sums            array.Matrix // and for the sums of each block, which as garbage would soon outweigh the particles
 }
 
-func newCloud(particles int) cloud {
-	return cloud{states: make([]float64, particles), weights: make([]float64, particles), bins: make([]byte, particles)}
+func newCloud(states []float64) cloud {
+	return cloud{states: states, weights: make([]float64, len(states)), bins: make([]byte, len(states))}
+}
+
+// A cloud of more than mostWhole particles is worked on in blocks, which fit the cache and which cores can share.
+const (
+	mostWhole = 1 << 17
+	blockSize = 1 << 13
+)
+
+// sum sets totals to the sums of what body adds up in each block. They mean nothing once ctx has ended.
+func (c *cloud) sum(ctx context.Context, totals []float64, body func(lo, hi int, sums []float64)) {
+	if clear(totals); len(c.states) <= mostWhole {
+		body(0, len(c.states), totals)
+		return
+	}
+	sums := c.sums.Resize((len(c.states)+blockSize-1)/blockSize, len(totals))
+	clear(sums.Data)
+	_ = parallel.Ranges(ctx, len(c.states), blockSize, func(lo, hi int) { body(lo, hi, sums.Row(lo/blockSize)) })
+	for block := range sums.Rows {
+		linalg.Axpy(1, sums.Row(block), totals)
+	}
 }
 
 // moments returns the weighted mean and standard deviation.
-func (c *cloud) moments() (mean, sd float64) {
-	mean = linalg.Dot(c.weights, c.states) / c.total
-	var squares float64
-	states, weights := c.states, c.weights
+func (c *cloud) moments(ctx context.Context) (mean, sd float64) {
+	sum := make([]float64, 1)
+	c.sum(ctx, sum, func(lo, hi int, sum []float64) { sum[0] += linalg.Dot(c.weights[lo:hi], c.states[lo:hi]) })
+	centre := sum[0] / c.total
+	c.sum(ctx, sum, func(lo, hi int, sum []float64) { sum[0] += squaresAbout(centre, c.states[lo:hi], c.weights[lo:hi]) })
+	return centre, math.Sqrt(sum[0] / c.total)
+}
+
+func squaresAbout(mean float64, states, weights []float64) (squares float64) {
 	for ; len(states) >= 4 && len(weights) >= 4; states, weights = states[4:], weights[4:] { // so that few additions wait for the last
 		p, q, r, s := states[0]-mean, states[1]-mean, states[2]-mean, states[3]-mean
 		squares += (weights[0]*p*p + weights[1]*q*q) + (weights[2]*r*r + weights[3]*s*s)
@@ -32,28 +62,36 @@ func (c *cloud) moments() (mean, sd float64) {
 	for i, a := range states {
 		squares += weights[i] * (a - mean) * (a - mean)
 	}
-	return mean, math.Sqrt(squares / c.total)
+	return squares
 }
 
 // quantiles returns the weighted quantiles at tail and 1 − tail. A histogram finds the bin that holds
 // each, and only the few particles in those bins are searched.
-func (c *cloud) quantiles(tail, mean, sd float64) (lower, upper float64) {
+func (c *cloud) quantiles(ctx context.Context, tail, mean, sd float64) (lower, upper float64) {
 	const bins = 256
 	reach := sd / math.Sqrt(tail) // by Chebyshev's inequality, neither is farther from the mean
 	if reach < 1e-300 {
 		return mean, mean
 	}
-	var histogram [bins]float64
-	perUnit, weights, places := bins/2/reach, c.weights[:len(c.states)], c.bins[:len(c.states)]
-	for i, a := range c.states {
-		bin := int((a-mean)*perUnit + bins/2)
-		if uint(bin) >= bins {
-			bin = (bins - 1) * stats.Below(mean, a)
-		}
-		places[i] = byte(bin)
-		histogram[byte(bin)] += weights[i]
+	if c.histogram == nil {
+		c.histogram = make([]float64, bins)
 	}
-	return c.stateAt(reaching(histogram[:], tail*c.total)), c.stateAt(reaching(histogram[:], (1-tail)*c.total))
+	c.sum(ctx, c.histogram, func(lo, hi int, sums []float64) {
+		states, histogram := c.states[lo:hi], (*[bins]float64)(sums)
+		perUnit, weights, places := bins/2/reach, c.weights[lo:][:len(states)], c.bins[lo:][:len(states)]
+		for i, a := range states {
+			bin := int((a-mean)*perUnit + bins/2)
+			if uint(bin) >= bins {
+				bin = (bins - 1) * stats.Below(mean, a)
+			}
+			places[i] = byte(bin)
+			histogram[byte(bin)] += weights[i]
+		}
+	})
+	if ctx.Err() != nil {
+		return mean, mean
+	}
+	return c.stateAt(reaching(c.histogram, tail*c.total)), c.stateAt(reaching(c.histogram, (1-tail)*c.total))
 }
 
 type particle struct{ state, weight float64 }
@@ -115,18 +153,21 @@ func reaching(weights []float64, mass float64) (place int, rest float64) {
 }
 
 // resample fills dst with the states found at evenly spaced points of the cumulative weight, the
-// first of them offset steps from 0, where offset is in (0, 1] (Kitagawa 1996). firsts has room for
-// one more than the particles.
-func (c *cloud) resample(dst []float64, firsts []int32, offset float64) {
-	clear(firsts)
+// first of them offset steps from 0, where offset is in (0, 1] (Kitagawa 1996).
+func (c *cloud) resample(dst []float64, offset float64) {
+	// Each particle first leaves its index at its first point. If it gets no point, the next overwrites that.
+	clear(dst)
 	perWeight, reached := float64(len(dst))/c.total, 1-offset
 	for i, w := range c.weights {
-		firsts[min(int(reached), len(dst))] = int32(i) // a particle that gets no point is overwritten by the next
+		if int(reached) >= len(dst) {
+			break
+		}
+		dst[int(reached)] = math.Float64frombits(uint64(i))
 		reached += w * perWeight
 	}
-	var parent int32
-	for j := range dst {
-		parent = max(parent, firsts[j])
+	var parent uint64
+	for j, index := range dst {
+		parent = max(parent, math.Float64bits(index))
 		dst[j] = c.states[parent]
 	}
 }

@@ -61,7 +61,7 @@ func kalman(x []float64) (exact Filtered, logLikelihood float64) {
 func TestConvergesToTheKalmanFilter(t *testing.T) {
 	x := linearSample()
 	want, logLikelihood := kalman(x)
-	for _, particles := range []int{1000, 10_000, 100_000} {
+	for _, particles := range []int{1000, 10_000, 100_000, 200_000} {
 		got, unit := filtered(t, fmt.Sprintf(`%s, "seed": 1, "particles": %d`, linear, particles), x), 1/math.Sqrt(float64(particles))
 		rms := func(a, b []float64) float64 { return floats.Distance(a, b, 2) / math.Sqrt(float64(len(a))) / unit }
 		if mean, sd := rms(got.Filtered.Mean, want.Mean), rms(got.Filtered.SD, want.SD); mean > 2 || sd > 1.5 {
@@ -92,16 +92,19 @@ func TestDensities(t *testing.T) {
 }
 
 func TestSameResultOnAnyCoresAndInAnyBatch(t *testing.T) {
-	x, params := linearSample(), linear+`, "seed": 3`
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	alone := filtered(t, params, x)
-	runtime.GOMAXPROCS(5)
-	batch, _ := enginetest.Run[engine.Timed[Result]](t, job(params, make([]float64, len(x)), x))
-	if !reflect.DeepEqual(alone, filtered(t, params, x)) || !reflect.DeepEqual(alone, batch.Series[1].Fields) {
-		t.Error("the same seed gave different results")
-	}
-	if !slices.Contains(alone.Resampled, true) || alone.Resampled[11] {
-		t.Errorf("resampled = %v, want some, and none within a gap", alone.Resampled)
+	for _, particles := range []int{10_000, mostWhole + 1} {
+		x, params := linearSample(), fmt.Sprintf(`%s, "seed": 3, "particles": %d`, linear, particles)
+		runtime.GOMAXPROCS(1)
+		alone := filtered(t, params, x)
+		runtime.GOMAXPROCS(5)
+		batch, _ := enginetest.Run[engine.Timed[Result]](t, job(params, make([]float64, len(x)), x))
+		if !reflect.DeepEqual(alone, filtered(t, params, x)) || !reflect.DeepEqual(alone, batch.Series[1].Fields) {
+			t.Error("the same seed gave different results")
+		}
+		if !slices.Contains(alone.Resampled, true) || alone.Resampled[11] {
+			t.Errorf("resampled = %v, want some, and none within a gap", alone.Resampled)
+		}
 	}
 }
 
@@ -120,7 +123,7 @@ func TestExponentials(t *testing.T) {
 }
 
 func randomCloud(draws *random.Stream, skewed bool) *cloud {
-	c := new(newCloud(10 + draws.IntN(2000)))
+	c := new(newCloud(make([]float64, 10+draws.IntN(2000))))
 	for i := range c.states {
 		a := math.Round(100*draws.NormFloat64()) / 100
 		if skewed {
@@ -138,8 +141,8 @@ func TestSummaryAgreesWithSorting(t *testing.T) {
 		states, weights := slices.Clone(c.states), slices.Clone(c.weights)
 		stat.SortWeighted(states, weights)
 		wantMean, wantSD := stat.PopMeanStdDev(states, weights)
-		mean, sd := c.moments()
-		lower, upper := c.quantiles(0.025, mean, sd)
+		mean, sd := c.moments(t.Context())
+		lower, upper := c.quantiles(t.Context(), 0.025, mean, sd)
 		enginetest.Close(t, "summary", []float64{mean, sd, lower, upper},
 			[]float64{wantMean, wantSD, stat.Quantile(0.025, stat.Empirical, states, weights), stat.Quantile(0.975, stat.Empirical, states, weights)}, 1e-12)
 	}
@@ -148,7 +151,7 @@ func TestSummaryAgreesWithSorting(t *testing.T) {
 func TestResamplingIsSystematic(t *testing.T) {
 	c, got := &cloud{states: []float64{1, 2, 3, 4, 5}, weights: []float64{0, 5, 0.5, 3.5, 1}, total: 10}, make([]float64, 5)
 	for offset, want := range map[float64][]float64{0.1: {2, 2, 2, 4, 4}, 0.6: {2, 2, 3, 4, 5}} {
-		if c.resample(got, make([]int32, 6), offset); !slices.Equal(got, want) {
+		if c.resample(got, offset); !slices.Equal(got, want) {
 			t.Errorf("offset %v: resampled %v, want %v", offset, got, want)
 		}
 	}
@@ -178,8 +181,10 @@ func TestRefusals(t *testing.T) {
 func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := run(ctx, make([]float64, 1000), Params{Model: "poisson", Particles: 100}); !errors.Is(err, context.Canceled) {
-		t.Errorf("error = %v", err)
+	for _, particles := range []int{100, mostWhole + 1} {
+		if _, err := run(ctx, make([]float64, 1000), Params{Model: "poisson", Particles: particles}); !errors.Is(err, context.Canceled) {
+			t.Errorf("%d particles: error = %v", particles, err)
+		}
 	}
 }
 
