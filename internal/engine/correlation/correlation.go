@@ -53,7 +53,10 @@ func Pairs(ctx context.Context, x, y, newX *dataset.Dataset, p Params) (*Result,
 		if penalty, err = v.choosePenalty(ctx, whole); err != nil {
 			return nil, err
 		}
-		ctx = engine.Part(ctx, 1, 1)
+		if ctx = engine.Part(ctx, 1, 1); s.sides[0].isLight(penalty[0]) { // the axes of the search lack the faintest shapes
+			p.Penalty = penalty[:]
+			return Pairs(ctx, x, y, newX, p)
+		}
 	}
 	found, err := s.solve(ctx, whole, penalty, p.Components)
 	if err != nil {
@@ -76,6 +79,13 @@ func newStudy(ctx context.Context, x, y *dataset.Dataset, p Params) (s *study, e
 	}
 	if s.sides[1], err = newSide(ctx, "y", y, p); err != nil {
 		return nil, err
+	}
+	for i, side := range s.sides {
+		if p.Penalty != nil && side.isLight(p.Penalty.Pair()[i]) {
+			if err := side.usePrincipalScores(ctx); err != nil {
+				return nil, err
+			}
+		}
 	}
 	s.cross, err = crossfit.NewProducts(ctx, s.sides[0].Values, s.sides[1].Values)
 	return s, err

@@ -1,11 +1,13 @@
 package correlation
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/loeve-fda/loeve/internal/array"
@@ -13,6 +15,8 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/curveset/curvetest"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
+	"github.com/loeve-fda/loeve/internal/engine/fpca"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/random"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
 )
@@ -38,6 +42,49 @@ func TestNoPenaltyGivesClassicalCorrelations(t *testing.T) {
 	}
 	r, _ := enginetest.Run[Result](t, job(x, y, `{"penalty": 0, "components": 4}`))
 	enginetest.Close(t, "correlations", r.Correlations, classical.CorrsTo(nil)[:4], 1e-10)
+}
+
+// canonicalWeight finds the first weight function of x from the singular vectors of the curves, which lose no digits to squaring.
+func canonicalWeight(x, y *dataset.Dataset, penalty []float64) []float64 {
+	var whitened, toWeights [2]mat.Dense
+	for i, d := range []*dataset.Dataset{x, y} {
+		roots := linalg.Sqrt(linalg.Trapezoid(d.Grid))
+		var svd mat.SVD
+		svd.Factorize(linalg.Of(d.Values).Centered(enginetest.Must(linalg.ColumnMeans(context.Background(), d.Values))).ScaleCols(roots).Matrix().Dense(), mat.SVDThin)
+		svd.UTo(&whitened[i])
+		svd.VTo(&toWeights[i])
+		values := svd.Values(nil)
+		spread := func(k int) float64 { return math.Sqrt(values[k]*values[k] + float64(d.Rows()-1)*penalty[i]) }
+		whitened[i].Apply(func(_, k int, v float64) float64 { return v * values[k] / spread(k) }, &whitened[i])
+		toWeights[i].Apply(func(j, k int, v float64) float64 { return v / roots[j] / spread(k) }, &toWeights[i])
+	}
+	var cross, left, weights mat.Dense
+	var svd mat.SVD
+	cross.Mul(whitened[0].T(), &whitened[1])
+	svd.Factorize(&cross, mat.SVDThin)
+	svd.UTo(&left)
+	weights.Mul(&toWeights[0], &left)
+	return mat.Col(nil, 0, &weights)
+}
+
+func TestWeightsUnderAFaintPenalty(t *testing.T) {
+	for _, n := range []int{20, 80} {
+		rough, y := curvetest.Walks(1, n, 30), curvetest.Walks(2, n, 9)
+		x := curvetest.Sample(n, 30, func(i int, t float64) (sum float64) {
+			for j, s := range rough.Grid {
+				sum += rough.Values.At(i, j) * math.Exp(-20*(s-t)*(s-t))
+			}
+			return sum
+		})
+		variance := enginetest.Must(fpca.Fit(t.Context(), x.Values, linalg.Trapezoid(x.Grid), fpca.Options{})).TotalVariance
+		for _, share := range []float64{1e-9, 2e-13} {
+			r, _ := enginetest.Run[Result](t, job(x, y, fmt.Sprintf(`{"penalty": [%g, 0.001]}`, share*variance)))
+			got, want := r.XWeights.Row(0), canonicalWeight(x, y, r.Penalty)
+			floats.Scale(floats.Dot(got, want)/floats.Dot(want, want), want)
+			enginetest.Close(t, fmt.Sprintf("%d curves, %g of the variance", n, share), got, want, 1e-6)
+		}
+		enginetest.Refused(t, job(x, y, fmt.Sprintf(`{"penalty": [%g, 0.001]}`, 1e-14*variance)), "params/penalty", "singular")
+	}
 }
 
 func TestUnrelatedNoiseIsRegularisedByDefault(t *testing.T) {

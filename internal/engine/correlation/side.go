@@ -43,6 +43,28 @@ func newSide(ctx context.Context, role string, curves *dataset.Dataset, p Params
 	return s, err
 }
 
+// isLight reports whether a penalty on the squared norm would leave half the digits of the weights to
+// the rounding of the covariance, unless that is nearly diagonal, as it is for principal scores.
+func (s *side) isLight(penalty float64) bool {
+	variance := 0.0
+	for j, w := range s.Weights {
+		variance += w * s.products.Covariance.At(j, j)
+	}
+	return s.Roughness.Rows == 0 && penalty < 1e-8*variance
+}
+
+// usePrincipalScores changes the coordinates, if they are still the values on the grid.
+func (s *side) usePrincipalScores(ctx context.Context) (err error) {
+	if s.Frame.Rows > 0 {
+		return nil
+	}
+	if s.Sample, err = crossfit.Principal(ctx, s.Values, s.Weights); err == nil {
+		s.roots = linalg.Sqrt(s.Weights)
+		s.products, err = crossfit.NewProducts(ctx, s.Values, s.Values)
+	}
+	return err
+}
+
 // fitBasis fits the curves by least squares. The coordinates are those of the basis made
 // orthonormal: with the Gram matrix L L′, of the functions L⁻¹ B.
 func (s *side) fitBasis(ctx context.Context, p Params) error {

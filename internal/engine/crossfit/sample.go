@@ -2,6 +2,9 @@ package crossfit
 
 import (
 	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/fpca"
@@ -22,18 +25,57 @@ type Sample struct {
 }
 
 // Compact returns curves in at most as many coordinates as there are curves: their values, or else
-// all their principal scores. That changes no distance, so it tells a fold nothing of held-out curves.
+// their [Principal] scores. That changes no distance, so it tells a fold nothing of held-out curves.
 // It may return [fpca.ErrNoVariation].
 func Compact(ctx context.Context, x array.Matrix, weights []float64) (Sample, error) {
 	if x.Rows > x.Cols {
 		return Sample{Values: x, Weights: weights}, nil
 	}
+	return Principal(ctx, x, weights)
+}
+
+// Principal returns all the principal scores of curves, down to the rounding of the curves themselves.
+// That is far below the rank of their covariance, and a fold without one huge curve, or a light
+// penalty, sees the difference. It may return [fpca.ErrNoVariation].
+func Principal(ctx context.Context, x array.Matrix, weights []float64) (Sample, error) {
 	model, err := fpca.Fit(ctx, x, weights, fpca.Options{})
 	if err != nil {
 		return Sample{}, err
 	}
-	scores, err := model.Scores(ctx, x)
+	if missing := min(x.Rows-1, x.Cols) - model.Components(); missing > 0 {
+		faint, err := faintAxes(ctx, x, model, missing)
+		if err != nil {
+			return Sample{}, err
+		}
+		model.Eigenfunctions = array.Matrix{Rows: model.Components() + faint.Rows, Cols: x.Cols, Data: slices.Concat(model.Eigenfunctions.Data, faint.Data)}
+	}
+	scores, err := Scores(ctx, x, model.Mean, weights, model.Eigenfunctions)
 	return Sample{Values: scores, Weights: array.Ones(scores.Cols), Frame: model.Eigenfunctions}, err
+}
+
+// faintAxes returns the principal axes of what a model leaves of its curves, but for those that are rounding.
+func faintAxes(ctx context.Context, x array.Matrix, model *fpca.Model, most int) (array.Matrix, error) {
+	rest := linalg.Of(x).Centered(model.Mean).Matrix()
+	for range 2 { // the first round leaves its own rounding along the model's axes
+		scores, err := Scores(ctx, rest, nil, model.Weights, model.Eigenfunctions)
+		if err == nil {
+			err = linalg.Gemm(ctx, -1, linalg.Of(scores), linalg.Of(model.Eigenfunctions), 1, rest)
+		}
+		if err != nil {
+			return array.Matrix{}, err
+		}
+	}
+	rounding, roots := 1e-28*model.TotalVariance*float64(x.Rows-1), linalg.Sqrt(model.Weights)
+	weighted := linalg.Of(rest).ScaleCols(roots)
+	if squares, err := linalg.SumSquares(ctx, weighted); err != nil || squares <= rounding {
+		return array.Matrix{}, err
+	}
+	e, _, err := linalg.PrincipalAxes(ctx, weighted, linalg.Keep{Most: most})
+	kept := 0
+	for ; err == nil && kept < len(e.Values) && e.Values[kept] > rounding; kept++ {
+		floats.Div(e.Vectors.Row(kept), roots)
+	}
+	return e.Vectors.Slice(0, kept), err
 }
 
 // OnGrid evaluates functions that are given in the sample's coordinates.
@@ -46,5 +88,11 @@ func (s Sample) OnGrid(ctx context.Context, functions array.Matrix) (array.Matri
 
 // Scores returns the inner products of rows, less a mean, with functions: one column a function.
 func Scores(ctx context.Context, rows array.Matrix, mean, weights []float64, functions array.Matrix) (array.Matrix, error) {
-	return linalg.Product(ctx, linalg.Of(rows).Centered(mean), linalg.Of(functions).ScaleCols(weights).T())
+	scores := array.New(rows.Rows, functions.Rows)
+	return scores, ScoresIn(ctx, scores, rows, mean, weights, functions)
+}
+
+// ScoresIn writes the [Scores] to dst.
+func ScoresIn(ctx context.Context, dst, rows array.Matrix, mean, weights []float64, functions array.Matrix) error {
+	return linalg.Gemm(ctx, 1, linalg.Of(rows).Centered(mean), linalg.Of(functions).ScaleCols(weights).T(), 0, dst)
 }

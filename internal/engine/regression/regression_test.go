@@ -127,6 +127,16 @@ func TestCrossValidationOfCloseFits(t *testing.T) {
 	}
 }
 
+// The fold that leaves out the huge curve needs shapes that are lost in the rounding of the whole sample's covariance.
+func TestCrossValidationOfWideCurvesWithAHugeOne(t *testing.T) {
+	for _, size := range []float64{1e6, 1e7} {
+		s := settings(30, 56)[4]
+		floats.Scale(size, s.x.Values.Row(7))
+		r, _ := enginetest.Run[Result](t, job(s.x, s.y, nil, `{"folds": 3}`))
+		enginetest.Close(t, "cv_error", []float64{*r.CVError}, []float64{s.heldOutLoss(t, fmt.Sprint(`"components": `, r.Components))}, 1e-7)
+	}
+}
+
 // A long sample takes the mean of y in the same pass as its products with the scores, whose own mean is not quite 0.
 func TestALevelOfXChangesNoKernel(t *testing.T) {
 	x, y := curvetest.Walks(1, 3001, 30), curvetest.Walks(2, 3001, 100)
