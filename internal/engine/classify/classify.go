@@ -13,6 +13,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/curveset"
 	"github.com/loeve-fda/loeve/internal/engine/folds"
 	"github.com/loeve-fda/loeve/internal/engine/fpca"
+	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
@@ -86,6 +87,15 @@ func (e *embedding) take(ctx context.Context, derivative int) (err error) {
 	return err
 }
 
+// weighted returns a derivative of x as rows whose inner product is a weighted sum. The curves themselves need no copy.
+func (e *embedding) weighted(ctx context.Context, derivative int) (rows array.Matrix, weights []float64, err error) {
+	if derivative == 0 {
+		return e.x.Values, linalg.Trapezoid(e.x.Grid), nil
+	}
+	err = e.take(ctx, derivative)
+	return e.points.Matrix, array.Ones(e.points.Cols), err
+}
+
 func (v validation) choose(ctx context.Context, e *embedding) (*Fit, Choice, error) {
 	derivatives := []int{0, 1, 2}
 	if v.Derivative != nil {
@@ -99,10 +109,7 @@ func (v validation) choose(ctx context.Context, e *embedding) (*Fit, Choice, err
 	}
 	for d, derivative := range derivatives {
 		share := 1 / float64(len(derivatives))
-		if err := e.take(ctx, derivative); err != nil {
-			return nil, Choice{}, err
-		}
-		families, err := v.families(engine.Part(ctx, share*float64(d), share*float64(d+1)), &e.points)
+		families, err := v.families(engine.Part(ctx, share*float64(d), share*float64(d+1)), e, derivative)
 		if err != nil {
 			return nil, Choice{}, err
 		}
@@ -142,20 +149,28 @@ func (v validation) explainNoCandidate() error {
 }
 
 func fitModel(ctx context.Context, e *embedding, classes curveset.Groups, choice Choice) (Model, error) {
-	err := e.take(ctx, choice.Derivative)
-	m, points := Model{Choice: choice, Classes: classes.Labels, Space: e.space}, e.points
-	if err != nil || choice.Method == "knn" {
-		m.Points, m.ClassOf = points.Matrix, classes.Of
+	m := Model{Choice: choice, Classes: classes.Labels}
+	if choice.Method == "knn" {
+		err := e.take(ctx, choice.Derivative)
+		m.Space, m.Points, m.ClassOf = e.space, e.points.Matrix, classes.Of
 		return m, err
 	}
-	if m.Projection, err = fpca.Fit(ctx, points.Matrix, array.Ones(points.Cols), fpca.Options{Components: *choice.Components}); err != nil {
-		return m, err
-	}
-	scores, err := m.Projection.Scores(ctx, points.Matrix)
+	rows, weights, err := e.weighted(ctx, choice.Derivative)
 	if err != nil {
 		return m, err
 	}
-	linear, quadratic, err := fitDiscriminants(ctx, scores, m.Projection.Eigenvalues, classes.Rows)
+	if m.Projection, err = fpca.Fit(ctx, rows, weights, fpca.Options{Components: *choice.Components}); err != nil {
+		return m, err
+	}
+	scores, err := m.Projection.Scores(ctx, rows)
+	if err != nil {
+		return m, err
+	}
+	if m.Space = e.space; choice.Derivative == 0 { // the projection is for points, which are centred and hold one root of the weights
+		m.Space = curveset.Space{Grid: e.x.Grid, Origin: m.Projection.Mean}
+		m.Projection.Mean, m.Projection.Weights = make([]float64, rows.Cols), linalg.Sqrt(weights)
+	}
+	linear, quadratic, err := fitDiscriminants(ctx, scores, m.Projection.Eigenvalues, classes.Rows, new(array.Matrix))
 	if m.Discriminant = &linear; choice.Method == "qda" {
 		m.Discriminant = &quadratic
 	}

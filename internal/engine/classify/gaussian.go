@@ -22,7 +22,7 @@ type Discriminant struct {
 }
 
 // fitDiscriminants returns the linear and the quadratic discriminant of the scores of each class's rows.
-func fitDiscriminants(ctx context.Context, scores array.Matrix, variances []float64, classes [][]int) (linear, quadratic Discriminant, err error) {
+func fitDiscriminants(ctx context.Context, scores array.Matrix, variances []float64, classes [][]int, memory *array.Matrix) (linear, quadratic Discriminant, err error) {
 	k, n := scores.Cols, 0
 	for _, rows := range classes {
 		n += len(rows)
@@ -30,7 +30,10 @@ func fitDiscriminants(ctx context.Context, scores array.Matrix, variances []floa
 	d, pooled := Discriminant{Means: array.New(len(classes), k)}, array.New(k, k)
 	var own []array.Matrix
 	for g, rows := range classes {
-		members := scores.Pick(rows)
+		members := memory.Resize(len(rows), k)
+		for i, row := range rows {
+			copy(members.Row(i), scores.Row(row))
+		}
 		mean, err := linalg.ColumnMeans(ctx, members)
 		if err != nil {
 			return d, d, err

@@ -58,9 +58,20 @@ func sizesUpTo(possible, given, step int) (sizes []int) {
 	return sizes
 }
 
+// A room is the memory of one fold after another.
+type room struct {
+	moments         crossfit.Room
+	scores, members array.Matrix
+	classes         [][]int
+}
+
 // discriminants fits principal components, and both discriminants on them, in each fold.
-func (v validation) discriminants(ctx context.Context, points array.Matrix) ([]family, error) {
-	sample, err := crossfit.Compact(ctx, points, array.Ones(points.Cols))
+func (v validation) discriminants(ctx context.Context, e *embedding, derivative int) ([]family, error) {
+	rows, weights, err := e.weighted(ctx, derivative)
+	if err != nil {
+		return nil, err
+	}
+	sample, err := crossfit.Compact(ctx, rows, weights)
 	if err != nil {
 		return nil, err
 	}
@@ -70,9 +81,10 @@ func (v validation) discriminants(ctx context.Context, points array.Matrix) ([]f
 	}
 	linear, quadratic := make([]Discriminant, len(v.folds)), make([]Discriminant, len(v.folds))
 	held, step := make([]array.Matrix, len(v.folds)), engine.Steps(ctx, len(v.folds))
-	err = parallel.ForWith(ctx, len(v.folds), func() *crossfit.Room { return new(crossfit.Room) }, func(room *crossfit.Room, f int) error {
+	newRoom := func() *room { return &room{classes: make([][]int, len(v.classes.Rows))} }
+	err = parallel.ForWith(ctx, len(v.folds), newRoom, func(in *room, f int) error {
 		defer step()
-		train, err := products.TrainIn(ctx, v.folds[f], room)
+		train, err := products.TrainIn(ctx, v.folds[f], &in.moments)
 		if err != nil {
 			return err
 		}
@@ -80,16 +92,18 @@ func (v validation) discriminants(ctx context.Context, points array.Matrix) ([]f
 		if err != nil {
 			return err
 		}
-		scores, err := model.Scores(ctx, sample.Values)
-		if err != nil {
+		scores, classes := in.scores.Resize(rows.Rows, model.Components()), in.classes
+		if err := crossfit.ScoresIn(ctx, scores, sample.Values, model.Mean, model.Weights, model.Eigenfunctions); err != nil {
 			return err
 		}
-		classes := make([][]int, len(v.classes.Rows))
+		for g := range classes {
+			classes[g] = classes[g][:0]
+		}
 		for _, row := range v.folds[f].Train {
 			classes[v.classes.Of[row]] = append(classes[v.classes.Of[row]], row)
 		}
 		held[f] = scores.Pick(v.folds[f].Test)
-		linear[f], quadratic[f], err = fitDiscriminants(ctx, scores, model.Eigenvalues, classes)
+		linear[f], quadratic[f], err = fitDiscriminants(ctx, scores, model.Eigenvalues, classes, &in.members)
 		return err
 	})
 	return []family{v.discriminantFamily("lda", linear, held), v.discriminantFamily("qda", quadratic, held)}, err
@@ -108,7 +122,11 @@ func (v validation) discriminantFamily(method string, fits []Discriminant, held 
 }
 
 // neighbours finds each curve's nearest in the other folds, in one pass over the distances.
-func (v validation) neighbours(ctx context.Context, points *curveset.Points) (family, error) {
+func (v validation) neighbours(ctx context.Context, e *embedding, derivative int) (family, error) {
+	if err := e.take(ctx, derivative); err != nil {
+		return family{}, err
+	}
+	points := &e.points
 	foldOf, possible := make([]int, points.Rows), cmp.Or(v.Neighbors, mostNeighbors)
 	for f, fold := range v.folds {
 		possible = min(possible, len(fold.Train))
@@ -130,10 +148,10 @@ func (v validation) neighbours(ctx context.Context, points *curveset.Points) (fa
 }
 
 // families returns those that the parameters allow and that every fold can fit, in order of preference.
-func (v validation) families(ctx context.Context, points *curveset.Points) ([]family, error) {
+func (v validation) families(ctx context.Context, e *embedding, derivative int) ([]family, error) {
 	var all []family
 	if v.allows("lda") || v.allows("qda") {
-		both, err := v.discriminants(engine.Part(ctx, 0, 0.5), points.Matrix)
+		both, err := v.discriminants(engine.Part(ctx, 0, 0.5), e, derivative)
 		if err == nil {
 			all = both
 		} else if !errors.Is(err, fpca.ErrNoVariation) {
@@ -141,7 +159,7 @@ func (v validation) families(ctx context.Context, points *curveset.Points) ([]fa
 		}
 	}
 	if v.allows("knn") {
-		knn, err := v.neighbours(engine.Part(ctx, 0.5, 1), points)
+		knn, err := v.neighbours(engine.Part(ctx, 0.5, 1), e, derivative)
 		if err != nil {
 			return nil, err
 		}
