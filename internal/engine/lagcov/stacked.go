@@ -17,9 +17,9 @@ func StackedProducts(ctx context.Context, x linalg.View, lags []int, lo, hi int)
 	_, dim := x.Dims()
 	products := array.New(1+len(lags)*dim, 1+len(lags)*dim)
 	diagonals := blockDiagonals(lags)
-	err := parallel.For(ctx, len(diagonals), func(d int) error {
+	err := parallel.ForWith(ctx, len(diagonals), func() array.Matrix { return array.New(dim, dim) }, func(value array.Matrix, d int) error {
 		first := diagonals[d][0]
-		sum := slidingProduct{x: x, lag: lags[first[1]] - lags[first[0]], length: hi - lo}
+		sum := slidingProduct{x: x, lag: lags[first[1]] - lags[first[0]], length: hi - lo, start: lo - hi, value: value} // far from any start, so the first sum is made whole
 		for _, block := range diagonals[d] {
 			if err := sum.moveTo(ctx, lo-lags[block[0]]); err != nil {
 				return err
@@ -78,9 +78,8 @@ type slidingProduct struct {
 func (s *slidingProduct) moveTo(ctx context.Context, start int) error {
 	from := s.start
 	s.start = start
-	if s.value.Data == nil || 2*max(start-from, from-start) >= s.length {
-		_, dim := s.x.Dims()
-		s.value = array.New(dim, dim)
+	if 2*max(start-from, from-start) >= s.length {
+		clear(s.value.Data)
 		return s.add(ctx, start, start+s.length)
 	}
 	if err := s.add(ctx, start, from); err != nil {

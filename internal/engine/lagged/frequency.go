@@ -40,7 +40,7 @@ func (p Problem) fitFrequency(ctx context.Context, t frequencyTuning) (kernels a
 		return kernels, 0, err
 	}
 	points := lagcov.IntegrationPoints(t.window.Reach(p.X.N), lagcov.Reach(p.Lags))
-	terms, err := expandResponse(engine.Part(ctx, 0.3, 0.9), own, cross, points, t.most)
+	terms, err := expandResponse(engine.Part(ctx, 0.3, 0.9), own, cross, points, t.most, t.threshold)
 	if err != nil {
 		return kernels, 0, err
 	}
@@ -68,13 +68,21 @@ type responseTerm struct {
 // responseTerms are in order of decreasing eigenvalue, so that a threshold keeps the first few.
 type responseTerms []responseTerm
 
-func expandResponse(ctx context.Context, own lagcov.Transform, cross lagcov.Imager, points, most int) (terms responseTerms, err error) {
+// expandResponse returns the terms of the first eigenpair at each frequency, and of those up to most that reach the threshold.
+func expandResponse(ctx context.Context, own lagcov.Transform, cross lagcov.Imager, points, most int, threshold float64) (terms responseTerms, err error) {
 	frequencies := lagcov.HalfCircle(points)
 	values, vectors := make([][]float64, len(frequencies)), make([]linalg.Complex, len(frequencies))
 	err = lagcov.Sweep(ctx, frequencies, func(solver *linalg.Solver, f int, at []linalg.Complex) error {
 		top, err := solver.TopHermitian(ctx, at[0], most)
-		values[f], vectors[f] = top.Values, top.Vectors
-		return err
+		if err != nil {
+			return err
+		}
+		kept := lagcov.Rank(top.Values)
+		for kept > 1 && top.Values[kept-1] < threshold {
+			kept--
+		}
+		values[f], vectors[f] = top.Values[:kept], linalg.Complex{Re: top.Vectors.Re.Slice(0, kept), Im: top.Vectors.Im.Slice(0, kept)}
+		return nil
 	}, own)
 	if err != nil {
 		return nil, err
@@ -84,7 +92,7 @@ func expandResponse(ctx context.Context, own lagcov.Transform, cross lagcov.Imag
 		return nil, err
 	}
 	for f, image := range images {
-		for j, value := range values[f][:lagcov.Rank(values[f])] {
+		for j, value := range values[f] {
 			term := responseTerm{eigenvalue: value, frequency: frequencies[f], order: j + 1}
 			term.phi, term.u = [2][]float64{vectors[f].Re.Row(j), vectors[f].Im.Row(j)}, [2][]float64{image.Re.Row(j), image.Im.Row(j)}
 			for _, part := range term.u {

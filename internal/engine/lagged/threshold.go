@@ -107,7 +107,7 @@ func (s frequencySearch) errors(ctx context.Context, x, y linalg.View) ([]float6
 		// Ranking the candidates needs fewer frequencies than the fit itself.
 		points := 2 * max(16, window.Reach(n)+1+lagcov.Reach(s.lags))
 		terms, err := expandResponse(engine.Quiet(ctx), lagcov.DensityFrom(ownLags, own[f], window, true),
-			lagcov.DensityFrom(crossLags, cross[f], window, false), points, s.most)
+			lagcov.DensityFrom(crossLags, cross[f], window, false), points, s.most, 0)
 		if err != nil {
 			return err
 		}

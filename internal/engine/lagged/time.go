@@ -131,14 +131,15 @@ func regressOnScores(ctx context.Context, scores array.Matrix, squares []float64
 	if err != nil {
 		return array.Matrix{}, err
 	}
-	design := array.New(scores.Rows, 1+scores.Cols)
-	for t := range design.Rows {
-		design.Set(t, 0, 1/float64(design.Rows))
-		floats.Div(floats.SubTo(design.Row(t)[1:], scores.Row(t), mean), squares)
+	_, cols := y.Dims()
+	coefficients, inverses := array.New(1+scores.Cols, cols), array.Ones(scores.Cols)
+	level, slopes := coefficients.Slice(0, 1), coefficients.Slice(1, coefficients.Rows)
+	floats.Div(inverses, squares)
+	if err := linalg.Gemm(ctx, 1, linalg.Of(scores).Centered(mean).ScaleCols(inverses).T(), y, 0, slopes); err != nil {
+		return coefficients, err
 	}
-	coefficients, err := linalg.Product(ctx, linalg.Of(design).T(), y)
-	floats.Sub(coefficients.Row(0), linalg.TMulVec(coefficients.Slice(1, coefficients.Rows), mean))
-	return coefficients, err
+	copy(level.Data, linalg.TMulVec(slopes, mean))
+	return coefficients, linalg.Gemm(ctx, 1/float64(scores.Rows), linalg.Of(lagcov.Repeat([]float64{1}, scores.Rows)).T(), y, -1, level)
 }
 
 func (p Problem) onGrids(ctx context.Context, lags []int, directions array.Stack, coefficients array.Matrix) (Factors, error) {
