@@ -91,7 +91,7 @@ func memory(in engine.Shapes, p Params) float64 {
 		covariances = 1
 	}
 	perFold := 4*side*side + 2*n*k + n*side/count
-	return 8 * ((n+m)*points + (n+m)*(classes+2*k+float64(max(p.Neighbors, mostNeighbors))) +
+	return 8 * ((n+m)*points + (n+m)*(classes+2*k+1.5*float64(max(p.Neighbors, mostNeighbors))) +
 		count*(n+2*covariances*math.Pow(min(k, side), 2)) + 2*side*points + parallel.Workers(count)*perFold + curveset.TileNumbers(n+m, points))
 }
 

@@ -189,7 +189,7 @@ func (m Model) Predict(ctx context.Context, curves array.Matrix) (array.Matrix, 
 	}
 	if m.Method == "knn" {
 		training, k := curveset.NewPoints(m.Points), *m.Neighbors
-		nearest, err := points.Nearest(ctx, &training, k, nil)
+		nearest, err := points.Nearest(ctx, &training, k)
 		for i := 0; err == nil && i < curves.Rows; i++ {
 			votes(probabilities.Row(i), nearest[i*k:][:k], m.ClassOf)
 		}

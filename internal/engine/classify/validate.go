@@ -135,7 +135,7 @@ func (v validation) neighbours(ctx context.Context, e *embedding, derivative int
 		}
 	}
 	sizes := sizesUpTo(possible, v.Neighbors, 2)
-	nearest, err := points.Nearest(ctx, points, possible, func(i, j int) bool { return foldOf[i] != foldOf[j] })
+	nearest, err := points.NearestOutside(ctx, foldOf, possible)
 	return family{"knn", sizes, func(f int) func(int) array.Matrix {
 		shares := array.New(len(sizes), len(v.classes.Rows))
 		return func(j int) array.Matrix {

@@ -169,7 +169,7 @@ func (m Model) Predict(ctx context.Context, curves array.Matrix) ([]int, error) 
 		return nil, err
 	}
 	centres := curveset.NewPoints(m.Centres)
-	nearest, err := points.Nearest(engine.Quiet(ctx), &centres, 1, nil)
+	nearest, err := points.Nearest(engine.Quiet(ctx), &centres, 1)
 	clusters := make([]int, len(nearest))
 	for i, c := range nearest {
 		clusters[i] = int(c)

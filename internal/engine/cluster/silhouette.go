@@ -5,10 +5,8 @@ import (
 	"math"
 
 	"github.com/loeve-fda/loeve/internal/array"
-	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/curveset"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
-	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // silhouettes returns those of every point (Rousseeuw 1987), one row a partition. One pass over
@@ -35,31 +33,18 @@ func silhouettes(ctx context.Context, points *curveset.Points, partitions []part
 }
 
 // distanceSums returns the matrix of all distances times members. A tile serves its mirror image too.
-// Round r takes the blocks whose numbers add up to r, so no two of its tiles add to the same rows.
-func distanceSums(ctx context.Context, points *curveset.Points, members array.Matrix) (sums array.Matrix, err error) {
-	const side = curveset.TileSide
-	sums = array.New(members.Rows, members.Cols)
-	blocks := (points.Rows + side - 1) / side
-	block := func(m array.Matrix, k int) array.Matrix { return m.Slice(k*side, min((k+1)*side, m.Rows)) }
-	for round := 0; round < blocks && err == nil; round++ {
-		err = parallel.For(ctx, blocks, func(i int) error {
-			j := (round - i + blocks) % blocks
-			if j < i {
-				return nil
-			}
-			return points.Tile(ctx, i*side, points, j*side, func(tile array.Matrix) error {
-				for k, square := range tile.Data {
-					tile.Data[k] = math.Sqrt(square)
-				}
-				if err := linalg.Gemm(ctx, 1, linalg.Of(tile), linalg.Of(block(members, j)), 1, block(sums, i)); err != nil || i == j {
-					return err
-				}
-				return linalg.Gemm(ctx, 1, linalg.Of(tile).T(), linalg.Of(block(members, i)), 1, block(sums, j))
-			})
-		})
-		engine.Progress(ctx, float64(round+1)/float64(blocks))
-	}
-	return sums, err
+func distanceSums(ctx context.Context, points *curveset.Points, members array.Matrix) (array.Matrix, error) {
+	sums := array.New(members.Rows, members.Cols)
+	return sums, points.EachPair(ctx, func(top, left int, tile array.Matrix) error {
+		for k, square := range tile.Data {
+			tile.Data[k] = math.Sqrt(square)
+		}
+		bottom, right := top+tile.Rows, left+tile.Cols
+		if err := linalg.Gemm(ctx, 1, linalg.Of(tile), linalg.Of(members).Rows(left, right), 1, sums.Slice(top, bottom)); err != nil || top == left {
+			return err
+		}
+		return linalg.Gemm(ctx, 1, linalg.Of(tile).T(), linalg.Of(members).Rows(top, bottom), 1, sums.Slice(left, right))
+	})
 }
 
 // silhouette takes the sums of a point's distances from the members of each cluster.

@@ -35,7 +35,11 @@ func TestNearestMatchesDirectDistancesBesideAWildCurve(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	nearest, err := points.Nearest(t.Context(), &points, k, func(i, j int) bool { return i != j })
+	own := make([]int, n)
+	for i := range own {
+		own[i] = i
+	}
+	nearest, err := points.NearestOutside(t.Context(), own, k)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,7 +59,13 @@ func TestNearestMatchesDirectDistancesBesideAWildCurve(t *testing.T) {
 
 func TestNearestTakesTheEarlierAtEqualDistance(t *testing.T) {
 	query, others := NewPoints(array.FromRows([][]float64{{0.3}})), NewPoints(array.FromRows([][]float64{{0.9}, {0.4}, {0.2}, {0.4}}))
-	if got, err := query.Nearest(t.Context(), &others, 2, nil); err != nil || !slices.Equal(got, []int32{1, 2}) {
+	if got, err := query.Nearest(t.Context(), &others, 2); err != nil || !slices.Equal(got, []int32{1, 2}) {
 		t.Errorf("nearest = %v, %v, want rows 1 and 2", got, err)
+	}
+	const n = 3 * tileSide
+	same, groups := NewPoints(array.New(n, 1)), slices.Repeat([]int{0, 1, 1}, n/3)
+	got, err := same.NearestOutside(t.Context(), groups, 2)
+	if want := slices.Repeat([]int32{1, 2, 0, 3, 0, 3}, n/3); err != nil || !slices.Equal(got, want) {
+		t.Errorf("among equal points, nearest = %v, %v, want the first two of the other group", got, err)
 	}
 }

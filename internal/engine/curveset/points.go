@@ -2,14 +2,11 @@ package curveset
 
 import (
 	"context"
-	"math"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
-	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
@@ -104,75 +101,4 @@ func (p *Points) SquaredDistance(i int, others *Points, j int) float64 {
 		sum += (v - b[k]) * (v - b[k])
 	}
 	return sum
-}
-
-// TileSide is the most points on each side of a tile of distances. Tiles keep memory linear in the number of points.
-const TileSide = 240
-
-// TileNumbers bounds the numbers that a parallel pass of [Points.Tile] over n points holds.
-func TileNumbers(n, coordinates float64) float64 {
-	return parallel.Workers(math.Ceil(n/TileSide))*min(n, TileSide)*min(n, TileSide) + linalg.BufferNumbers(n, coordinates)
-}
-
-var tiles = sync.Pool{New: func() any { return new(array.Matrix) }}
-
-// Tile visits the squared distances of the points from lo on, one a row, from the others from left on.
-// Visit may change the tile, but not keep it.
-func (p *Points) Tile(ctx context.Context, lo int, others *Points, left int, visit func(tile array.Matrix) error) error {
-	hi, right := min(lo+TileSide, p.Rows), min(left+TileSide, others.Rows)
-	memory := tiles.Get().(*array.Matrix)
-	defer tiles.Put(memory)
-	tile := memory.Resize(hi-lo, right-left)
-	if err := linalg.Gemm(ctx, -2, linalg.Of(p.Slice(lo, hi)), linalg.Of(others.Slice(left, right)).T(), 0, tile); err != nil {
-		return err
-	}
-	for i := lo; i < hi; i++ {
-		row, own := tile.Row(i-lo), p.Squares[i]
-		for j, square := range others.Squares[left:right] {
-			if row[j] += own + square; row[j] < cancelled*(own+square) {
-				row[j] = p.SquaredDistance(i, others, left+j)
-			}
-		}
-	}
-	return visit(tile)
-}
-
-// Nearest lists the k others that are nearest each point, the nearest first and the earlier first
-// at equal distance. If allowed is not nil, it says which pairs count. A list that runs short ends in -1.
-func (p *Points) Nearest(ctx context.Context, others *Points, k int, allowed func(i, j int) bool) ([]int32, error) {
-	nearest, step := make([]int32, p.Rows*k), engine.Steps(ctx, (p.Rows+TileSide-1)/TileSide)
-	return nearest, parallel.Chunks(ctx, p.Rows, TileSide, func(lo, hi int) (err error) {
-		defer step()
-		distances := array.New(hi-lo, k)
-		for at := range distances.Data {
-			distances.Data[at], nearest[lo*k+at] = math.Inf(1), -1
-		}
-		for from := 0; from < others.Rows && err == nil; from += TileSide {
-			err = p.Tile(ctx, lo, others, from, func(tile array.Matrix) error {
-				for i := lo; i < hi; i++ {
-					best, list := distances.Row(i-lo), nearest[i*k:][:k]
-					for j, d := range tile.Row(i - lo) {
-						if d < best[k-1] && (allowed == nil || allowed(i, from+j)) {
-							insert(best, list, d, from+j)
-						}
-					}
-				}
-				return nil
-			})
-		}
-		return err
-	})
-}
-
-// insert puts a neighbour ahead of all that are farther by more than rounding.
-func insert(distances []float64, rows []int32, distance float64, row int) {
-	at := len(rows)
-	for at > 0 && distance*(1+1e-10) < distances[at-1] {
-		at--
-	}
-	if at < len(rows) {
-		copy(distances[at+1:], distances[at:])
-		copy(rows[at+1:], rows[at:])
-		distances[at], rows[at] = distance, int32(row)
-	}
 }
