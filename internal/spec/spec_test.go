@@ -58,6 +58,7 @@ func TestParametersAreReadAsTyped(t *testing.T) {
 	params := Load().Analyses["fpca"].Params.Properties
 	for typed, want := range map[string]string{
 		"components=3": "float64 3", "gaps=drop": "string drop", "grid=0,1.5": "[]interface {} [0 1.5]", `basis={"size":5}`: "map[string]interface {} map[size:5]",
+		"basis=fourier": "map[string]interface {} map[type:fourier]", "basis={size": "string {size",
 	} {
 		name, text, _ := strings.Cut(typed, "=")
 		if value := FromText(params[name].Value, text); fmt.Sprintf("%T %v", value, value) != want {

@@ -3,6 +3,7 @@ package spec
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -42,6 +43,9 @@ func Expectation(schema *openapi3.Schema) string {
 	if len(schema.Enum) > 0 {
 		return oneOf(schema.Enum)
 	}
+	if schema.Discriminator != nil {
+		return fmt.Sprintf("an object with the field %q", schema.Discriminator.PropertyName)
+	}
 	var forms []string
 	for _, form := range slices.Concat(schema.OneOf, schema.AnyOf) {
 		forms = append(forms, Expectation(form.Value))
@@ -74,6 +78,7 @@ func Expectation(schema *openapi3.Schema) string {
 	case least > 0:
 		words[0] += fmt.Sprintf(" of %d or more items", least)
 	}
+	add(len(schema.Properties) > 0, "with fields among %s", strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", "))
 	add(schema.UniqueItems, "with %s", "no item repeated")
 	add(schema.MinLength > 0, "of at least %d characters", schema.MinLength)
 	if schema.MaxLength != nil {
