@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/engine/stats"
 )
 
 // density adds to logWeights the log-density of the observation x given each state, but for a part
@@ -49,7 +50,7 @@ func studentT(scale, df float64) density {
 
 // volatility is the density of x ~ N(0, exp(a)).
 func volatility(logWeights, states, work []float64, x float64) float64 {
-	exponentials(work, states, -1, 2*math.Log(math.Abs(x)))
+	stats.Exponentials(work, states, -1, 2*math.Log(math.Abs(x)))
 	linalg.Axpy(-0.5, work, logWeights)
 	linalg.Axpy(-0.5, states, logWeights)
 	return -logRootTwoPi
@@ -57,7 +58,7 @@ func volatility(logWeights, states, work []float64, x float64) float64 {
 
 // poisson is the probability of the count x under the mean exp(a).
 func poisson(logWeights, states, work []float64, x float64) float64 {
-	exponentials(work, states, 1, 0)
+	stats.Exponentials(work, states, 1, 0)
 	linalg.Axpy(-1, work, logWeights)
 	linalg.Axpy(x, states, logWeights)
 	return -logGamma(x + 1)

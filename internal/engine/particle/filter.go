@@ -144,7 +144,7 @@ func (f *filter) weigh(ctx context.Context, t int, c *cloud, move func(lo, hi in
 	shift, common, sums := f.logTotal, 0.0, make([]float64, 2)
 	setWeights := func(lo, hi int, sums []float64) {
 		weights := c.weights[lo:hi]
-		exponentials(weights, f.logWeights[lo:hi], 1, -shift)
+		stats.Exponentials(weights, f.logWeights[lo:hi], 1, -shift)
 		sums[0] += floats.Sum(weights)
 		sums[1] += linalg.Dot(weights, weights)
 	}

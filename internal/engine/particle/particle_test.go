@@ -108,20 +108,6 @@ func TestSameResultOnAnyCoresAndInAnyBatch(t *testing.T) {
 	}
 }
 
-func TestExponentials(t *testing.T) {
-	x := floats.Span(make([]float64, 20003), -expLimit, expLimit)
-	got := make([]float64, len(x))
-	exponentials(got, x, 1, 0)
-	for i, v := range x {
-		if want := math.Exp(v); math.Abs(got[i]-want) > 0x1p-51*want {
-			t.Fatalf("exp(%v) = %v, want %v", v, got[i], want)
-		}
-	}
-	extremes := slices.Repeat([]float64{math.Inf(-1), 1e9, 1.5}, 12)
-	exponentials(extremes, extremes, 2, -3)
-	enginetest.Close(t, "logarithms", []float64{math.Log(extremes[0]), math.Log(extremes[1]), extremes[2]}, []float64{-expLimit, expLimit, 1}, 1e-15)
-}
-
 func randomCloud(draws *random.Stream, skewed bool) *cloud {
 	c := new(newCloud(make([]float64, 10+draws.IntN(2000))))
 	for i := range c.states {

@@ -1,5 +1,5 @@
-// Package stats holds the small statistics that gonum lacks: order statistics without sorting, and
-// moments that skip missing values.
+// Package stats holds the small statistics that gonum lacks: order statistics without sorting,
+// moments that skip missing values, and the exponentials of many values at once.
 package stats
 
 import (

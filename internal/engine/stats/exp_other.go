@@ -1,5 +1,5 @@
 //go:build !amd64 || purego
 
-package particle
+package stats
 
 func vectorExponentials(_, _ []float64, _, _ float64) (done int) { return 0 }

@@ -1,6 +1,6 @@
 //go:build !purego
 
-package particle
+package stats
 
 import (
 	"math"
@@ -22,7 +22,7 @@ var expConstants = func() [20]float64 {
 	return [20]float64(values)
 }()
 
-// vectorExponentials does as much of [exponentials] as fills whole groups of four wide vectors.
+// vectorExponentials does as much of [Exponentials] as fills whole groups of four wide vectors.
 func vectorExponentials(dst, x []float64, scale, shift float64) (done int) {
 	switch done = len(x) &^ 31; {
 	case done == 0 || !hasAVX2:
