@@ -102,7 +102,7 @@ func memory(in engine.Shapes, p Params) float64 {
 		numbers += side * n
 	}
 	if count > 0 {
-		numbers += side*(px+py) + count*(axes*axes+2*n) + cores*(4*side*(side+py)+n*(2*mostComponents+2*(side+py)/count))
+		numbers += side*(px+py) + count*(axes*axes+4*n) + cores*(4*side*(side+py)+n*(2*mostComponents+2*(side+py)/count))
 	}
 	return 8 * numbers
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/crossfit"
+	"github.com/loeve-fda/loeve/internal/engine/folds"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/engine/search"
 	"github.com/loeve-fda/loeve/internal/fault"
@@ -37,7 +38,7 @@ func stiffness(axes crossfit.Axes, penalty float64, n int) []float64 {
 // method fpca it returns the loadings' covariance, the inverse of the information.
 func (f *fitter) likelihood(ctx context.Context, axes crossfit.Axes, scores features, penalty float64) (array.Matrix, error) {
 	all := f.allRows()
-	g := newGLM(families[f.p.Family], withIntercept(scores.Matrix), f.y.Data, all)
+	g := newGLM(families[f.p.Family], withIntercept(scores.Matrix), f.y.Data, folds.Fold{Train: all})
 	null := g.loss(all)
 	switch err := g.fit(ctx, stiffness(axes, penalty, len(all)), finalTolerance); {
 	case errors.Is(err, errNoMaximum) && f.p.Method == "fpca":
@@ -77,7 +78,7 @@ func (f *fitter) devianceByComponents(ctx context.Context, sample crossfit.Sampl
 		if err != nil {
 			return nil, err
 		}
-		g := newGLM(families[f.p.Family], withIntercept(scores), f.y.Data, fit.Train)
+		g := newGLM(families[f.p.Family], withIntercept(scores), f.y.Data, fit.Fold)
 		losses := []float64{g.loss(fit.Test)}
 		for k := 1; k <= scores.Cols; k++ {
 			if err := g.fit(ctx, make([]float64, 1+k), foldTolerance); errors.Is(err, errNoMaximum) {
@@ -96,21 +97,25 @@ func (f *fitter) devianceByComponents(ctx context.Context, sample crossfit.Sampl
 // Penalties lighter than one that has failed, or has overfitted badly, are not tried.
 func (f *fitter) devianceByPenalty(ctx context.Context, axes crossfit.Axes, scores array.Matrix) search.Objective {
 	split, design := f.folds(), withIntercept(scores)
-	fits, losses := make([]*glm, len(split)), make([]float64, len(split))
+	fits, together := make([]*glm, len(split)), 1
+	if len(design.Data) > 1<<17 { // a smaller design stays in the cache, and its steps are too quick to share out
+		together = 12
+	}
 	hopeless, least := 0.0, math.Inf(1)
 	return func(penalty float64) (float64, error) {
 		if penalty < hopeless {
 			return math.Inf(1), nil
 		}
-		err := parallel.For(ctx, len(split), func(i int) error {
+		for i, fold := range split {
 			if fits[i] == nil {
-				fits[i] = newGLM(families[f.p.Family], design, f.y.Data, split[i].Train)
+				fits[i] = newGLM(families[f.p.Family], design, f.y.Data, fold)
 			}
-			err := fits[i].fit(ctx, stiffness(axes, penalty, len(split[i].Train)), foldTolerance)
-			losses[i] = fits[i].loss(split[i].Test)
-			return err
-		})
-		loss := floats.Sum(losses)
+			fits[i].stiffness = stiffness(axes, penalty, len(fold.Train))
+		}
+		loss, err := 0.0, parallel.Chunks(ctx, len(fits), together, func(lo, hi int) error { return fitTogether(ctx, fits[lo:hi], foldTolerance) })
+		for _, g := range fits {
+			loss += g.loss(g.Test)
+		}
 		if errors.Is(err, errNoMaximum) {
 			loss, err = math.Inf(1), nil
 		}

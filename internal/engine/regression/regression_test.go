@@ -127,6 +127,47 @@ func TestCrossValidationOfCloseFits(t *testing.T) {
 	}
 }
 
+// With this many columns the folds also keep old information, which must not show.
+func TestFoldsFittedTogetherMatchEachAlone(t *testing.T) {
+	for _, s := range settings(300, 50)[5:7] {
+		f, design, y := families[s.family], withIntercept(s.x.Values), s.y.Values.Data
+		var fits []*glm
+		for _, fold := range folds.Modulo(len(y), 5) {
+			fits = append(fits, newGLM(f, design, y, fold))
+		}
+		for _, penalty := range []float64{100, 1, 0.01} {
+			stiffness := append([]float64{0}, enginetest.Scaled(penalty, array.Ones(s.x.Values.Cols))...)
+			for _, g := range fits {
+				g.stiffness = stiffness
+			}
+			if err := fitTogether(t.Context(), fits, finalTolerance); err != nil {
+				t.Fatal(err)
+			}
+			for _, g := range fits {
+				alone := newGLM(f, design, y, g.Fold)
+				if err := alone.fit(t.Context(), stiffness, finalTolerance); err != nil {
+					t.Fatal(err)
+				}
+				enginetest.Close(t, s.family+" predictors", g.eta, alone.eta, 1e-8)
+				slope := make([]float64, design.Cols)
+				for _, i := range g.Train {
+					linalg.Axpy(y[i]-f.mean(linalg.Dot(g.theta, design.Row(i))), design.Row(i), slope)
+				}
+				enginetest.Close(t, s.family+" slope", slope, floats.MulTo(make([]float64, design.Cols), stiffness, g.theta), 1e-6)
+			}
+		}
+	}
+}
+
+func TestAHugeCurveIsNotTakenForSeparation(t *testing.T) {
+	for row := range 10 {
+		s := settings(80, 30)[5]
+		floats.Scale(1e6, s.x.Values.Row(row))
+		r, _ := enginetest.Run[Result](t, job(s.x, s.y, nil, `{"family": "binomial", "components": 4}`))
+		enginetest.Close(t, "expected ones", []float64{floats.Sum(flat(r.Fitted))}, []float64{floats.Sum(s.y.Values.Data)}, 1e-7)
+	}
+}
+
 // The fold that leaves out the huge curve needs shapes that are lost in the rounding of the whole sample's covariance.
 func TestCrossValidationOfWideCurvesWithAHugeOne(t *testing.T) {
 	for _, size := range []float64{1e6, 1e7} {
