@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -84,6 +85,27 @@ func TestWeightsUnderAFaintPenalty(t *testing.T) {
 			enginetest.Close(t, fmt.Sprintf("%d curves, %g of the variance", n, share), got, want, 1e-6)
 		}
 		enginetest.Refused(t, job(x, y, fmt.Sprintf(`{"penalty": [%g, 0.001]}`, 1e-14*variance)), "params/penalty", "singular")
+	}
+}
+
+// Each case starts from the answer to the last. The blocks of cross do not mix, so that answer is
+// a singular vector of the next case too, but no longer the first.
+func TestFirstTripletOfALargeMatrix(t *testing.T) {
+	const size = 90
+	cross, guess := array.New(size, size), make([]float64, size)
+	if none := enginetest.Must(firstTriplet(t.Context(), cross, array.Ones(size), array.Ones(size), guess)); len(none.Values) > 0 {
+		t.Errorf("zero has the singular values %v", none.Values)
+	}
+	for i := range size {
+		copy(cross.Row(i)[i/45*45:], enginetest.Noise(1, i, 45))
+	}
+	for _, scales := range [][2]float64{{1, 0.5}, {1, 1.5}, {1e-12, 0}, {1e12, 1e12}} {
+		left, right := slices.Concat(slices.Repeat(scales[:1], 45), slices.Repeat(scales[1:], 45)), floats.Span(make([]float64, size), 1, 1.1)
+		got := enginetest.Must(firstTriplet(t.Context(), cross, left, right, guess))
+		want := enginetest.Must(linalg.TopSVD(t.Context(), linalg.Of(cross).ScaleRows(left).ScaleCols(right).Matrix(), 1))
+		sign := math.Copysign(1, floats.Dot(got.Left.Data, want.Left.Data))
+		enginetest.Close(t, "value", got.Values, want.Values, 1e-13)
+		enginetest.Close(t, "vectors", enginetest.Scaled(sign, slices.Concat(got.Left.Data, got.Right.Data)), slices.Concat(want.Left.Data, want.Right.Data), 1e-11)
 	}
 }
 

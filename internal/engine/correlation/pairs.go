@@ -28,6 +28,7 @@ type problem struct {
 	axes    [2]crossfit.Axes   // if the penalty is yet to be chosen
 	factors [2]linalg.Cholesky // if it is given: of the penalised variances
 	cross   array.Matrix       // the covariances of the two sides' coordinates, on those axes or whitened by those factors
+	guess   []float64          // the first right singular vector under the last penalty
 }
 
 // A room is the memory of one problem after another.
@@ -75,6 +76,7 @@ func (s *study) problem(ctx context.Context, fold *folds.Fold, in *room) (p prob
 	}
 	cross, err := moments(s.cross)
 	p.means, p.cross = [2][]float64{cross.XMean, cross.YMean}, cross.Covariance
+	p.guess = make([]float64, p.cross.Cols)
 	if err != nil || s.Method == "singular" {
 		return p, err
 	}
@@ -100,9 +102,16 @@ func (s *study) solve(ctx context.Context, p problem, penalty [2]float64, k int)
 			scales[i] = side.roots
 		} else if s.Penalty == nil {
 			scales[i] = linalg.Sqrt(p.axes[i].Gains(penalty[i]))
+		} else {
+			scales[i] = array.Ones(len(side.roots))
 		}
 	}
-	svd, err := s.triplets(ctx, linalg.Of(p.cross).ScaleRows(scales[0]).ScaleCols(scales[1]), min(k, p.cross.Rows, p.cross.Cols))
+	var svd linalg.Singular
+	if k == 1 && s.Method == "canonical" {
+		svd, err = firstTriplet(ctx, p.cross, scales[0], scales[1], p.guess)
+	} else {
+		svd, err = linalg.TopSVD(ctx, linalg.Of(p.cross).ScaleRows(scales[0]).ScaleCols(scales[1]).Matrix(), min(k, p.cross.Rows, p.cross.Cols))
+	}
 	if err != nil {
 		return found, err
 	}
@@ -111,26 +120,9 @@ func (s *study) solve(ctx context.Context, p problem, penalty [2]float64, k int)
 		return found, fault.Param("components", "is %d, but the cross-covariance of x and y has rank %d: no more pairs than that are correlated at all", k, rank)
 	}
 	for i, vectors := range []array.Matrix{svd.Left, svd.Right} {
-		if found.functions[i], err = s.sides[i].functions(ctx, vectors, scales[i], p.axes[i], p.factors[i]); err != nil {
-			return found, err
-		}
+		found.functions[i] = s.sides[i].functions(vectors, scales[i], p.axes[i], p.factors[i])
 	}
 	return found, nil
-}
-
-// triplets returns the k leading singular triplets. The search for a penalty asks hundreds of times
-// for the first of a matrix of correlations, which its square gives to full accuracy with no copy.
-func (s *study) triplets(ctx context.Context, a linalg.View, k int) (linalg.Singular, error) {
-	if k > 1 || s.Method == "singular" {
-		return linalg.TopSVD(ctx, a.Matrix(), k)
-	}
-	e, _, err := linalg.PrincipalAxes(ctx, a, linalg.Keep{Most: 1})
-	if err != nil || len(e.Values) == 0 {
-		return linalg.Singular{}, err
-	}
-	left, err := linalg.Product(ctx, a, linalg.Of(e.Vectors).T())
-	floats.Scale(1/math.Sqrt(e.Values[0]), left.Data)
-	return linalg.Singular{Values: linalg.Sqrt(e.Values), Left: left.Transpose(), Right: e.Vectors}, err
 }
 
 // factor returns the Cholesky factor of one penalised variance, in orthonormal coordinates. That
@@ -155,21 +147,21 @@ func (s *side) factor(ctx context.Context, covariance array.Matrix, penalty floa
 }
 
 // functions turns singular vectors, which it overwrites, into weight functions of unit norm.
-func (s *side) functions(ctx context.Context, vectors array.Matrix, scales []float64, axes crossfit.Axes, factor linalg.Cholesky) (_ array.Matrix, err error) {
-	if axes.Variances != nil {
-		vectors, err = linalg.Product(ctx, linalg.Of(vectors).ScaleCols(scales), linalg.Of(axes.Functions))
-	}
+func (s *side) functions(vectors array.Matrix, scales []float64, axes crossfit.Axes, factor linalg.Cholesky) array.Matrix {
+	functions := array.New(vectors.Rows, len(s.roots))
 	for k := range vectors.Rows {
 		f := vectors.Row(k)
 		if factor.L.Rows > 0 {
 			factor.Backward(f)
 		}
-		if axes.Variances == nil {
+		if axes.Variances != nil {
+			f = linalg.TMulVec(axes.Functions, floats.MulTo(f, f, scales))
+		} else {
 			floats.Div(f, s.roots)
 		}
-		floats.Scale(1/math.Sqrt(s.inner(f, f)), f)
+		floats.ScaleTo(functions.Row(k), 1/math.Sqrt(s.inner(f, f)), f)
 	}
-	return vectors, err
+	return functions
 }
 
 // flip changes the sign of both functions of pair k.
