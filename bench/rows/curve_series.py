@@ -179,6 +179,32 @@ def lagged_regression(server: Server) -> Comparison:
     return Comparison(ours, {"NumPy": python_peer(numpy)})
 
 
+@row("lagged_regression-frequency", "1,000 x 300 on 300; we choose the tuning, and the peer is given it")
+def lagged_by_frequency(server: Server) -> Comparison:
+    n, p, lags, bandwidth, share = 1000, 300, 3, 63, 2.0**-7
+    grid, weights, x = sample(p, n)
+    y = np.roll(x, 2, axis=0) + sample(p, n, seed=2)[2]
+
+    def numpy() -> Any:
+        z, response, frequencies = coordinates(x, weights), coordinates(y, weights), np.linspace(0, np.pi, 257)
+        above = share * np.vdot(z, z) / (2 * np.pi * n), np.inf
+        pairs = [linalg.eigh(f, subset_by_value=above, check_finite=False) for f in density(z, bandwidth, frequencies)]
+        values, vectors = np.concatenate([pair[0] for pair in pairs]), np.hstack([pair[1] for pair in pairs])
+        place = np.repeat(np.arange(257), [len(pair[0]) for pair in pairs])
+        # The cross-density is never formed: each eigenvector's scores pass through the modulated window.
+        shifts = np.arange(1 - bandwidth, bandwidth)[:, None]
+        window = np.exp(1j * shifts * -frequencies[place]) * (1 - np.abs(shifts) / bandwidth) / (2 * np.pi * n)
+        scores = (z @ np.ascontiguousarray(vectors).view(float)).view(complex)
+        moved = np.ascontiguousarray(signal.fftconvolve(scores, window, "same", axes=0))
+        images = (response.T @ moved.view(float)).view(complex) / values
+        rule = np.exp(1j * np.outer(np.arange(lags), frequencies)) * np.r_[0.5, np.ones(255), 0.5] / 256
+        return [np.linalg.norm(((images * w[place]) @ vectors.conj().T).real) for w in rule]
+
+    inputs = {"x": curves(grid, x), "y": curves(grid, y)}
+    ours = server.job("lagged_regression", inputs, {"method": "frequency"}, lambda r: r["norms"])
+    return Comparison(ours, {"NumPy": python_peer(numpy)})
+
+
 @row("forecast_curves", "3,650 x 96, autoregression on 7 lags, 20 components, with a band")
 def forecast_curves(server: Server) -> Comparison:
     grid, weights, x = sample(96)

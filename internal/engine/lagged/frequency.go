@@ -71,19 +71,7 @@ type responseTerms []responseTerm
 // expandResponse returns the terms of the first eigenpair at each frequency, and of those up to most that reach the threshold.
 func expandResponse(ctx context.Context, own lagcov.Transform, cross lagcov.Imager, points, most int, threshold float64) (terms responseTerms, err error) {
 	frequencies := lagcov.HalfCircle(points)
-	values, vectors := make([][]float64, len(frequencies)), make([]linalg.Complex, len(frequencies))
-	err = lagcov.Sweep(ctx, frequencies, func(solver *linalg.Solver, f int, at []linalg.Complex) error {
-		top, err := solver.TopHermitian(ctx, at[0], most)
-		if err != nil {
-			return err
-		}
-		kept := lagcov.Rank(top.Values)
-		for kept > 1 && top.Values[kept-1] < threshold {
-			kept--
-		}
-		values[f], vectors[f] = top.Values[:kept], linalg.Complex{Re: top.Vectors.Re.Slice(0, kept), Im: top.Vectors.Im.Slice(0, kept)}
-		return nil
-	}, own)
+	values, vectors, err := leadingPairs(ctx, own, frequencies, most, threshold)
 	if err != nil {
 		return nil, err
 	}
@@ -103,6 +91,53 @@ func expandResponse(ctx context.Context, own lagcov.Transform, cross lagcov.Imag
 	}
 	slices.SortFunc(terms, func(a, b responseTerm) int { return cmp.Compare(b.eigenvalue, a.eigenvalue) })
 	return terms, nil
+}
+
+// leadingPairs returns the eigenpairs for [expandResponse]. Every few frequencies go first, and tell
+// about how many reach the threshold between them, so that few vectors are found in vain.
+func leadingPairs(ctx context.Context, own lagcov.Transform, frequencies []float64, most int, threshold float64) ([][]float64, []linalg.Complex, error) {
+	const every = 16
+	values, vectors := make([][]float64, len(frequencies)), make([]linalg.Complex, len(frequencies))
+	var places [2][]int
+	var angles [2][]float64
+	for f, theta := range frequencies {
+		round := min(f%every, len(frequencies)-1-f, 1)
+		places[round], angles[round] = append(places[round], f), append(angles[round], theta)
+	}
+	for round, done := range [][2]float64{{0, 1.0 / every}, {1.0 / every, 1}} {
+		err := lagcov.Sweep(engine.Part(ctx, done[0], done[1]), angles[round], func(solver *linalg.Solver, i int, at []linalg.Complex) error {
+			f, tried := places[round][i], most
+			if before := f - f%every; round == 1 {
+				tried = min(most, 1+max(len(values[before]), len(values[min(before+every, len(values)-1)])))
+			}
+			top, err := solver.TopHermitian(ctx, at[0], tried)
+			if err == nil && tried < most && countReaching(top.Values, threshold) == tried {
+				top, err = solver.TopHermitian(ctx, at[0], most)
+			}
+			if err != nil {
+				return err
+			}
+			kept := countReaching(top.Values, threshold)
+			values[f], vectors[f] = top.Values[:kept], top.Vectors
+			if kept < len(top.Values) {
+				vectors[f] = linalg.Complex{Re: top.Vectors.Re.Slice(0, kept).Clone(), Im: top.Vectors.Im.Slice(0, kept).Clone()}
+			}
+			return nil
+		}, own)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return values, vectors, nil
+}
+
+// countReaching counts the eigenvalues that are not negligible and reach the threshold, which the first need not.
+func countReaching(values []float64, threshold float64) int {
+	count := lagcov.Rank(values)
+	for count > 1 && values[count-1] < threshold {
+		count--
+	}
+	return count
 }
 
 // reaching counts the terms whose eigenvalue is at least the threshold.
