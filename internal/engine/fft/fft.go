@@ -22,11 +22,14 @@ type Complex struct {
 }
 
 // NewComplex returns a plan for the length n >= 1.
-func NewComplex(ctx context.Context, n int) *Complex {
+func NewComplex(ctx context.Context, n int) *Complex { return newComplex(ctx, n, n) }
+
+// newComplex returns a plan that need give only the first few coefficients.
+func newComplex(ctx context.Context, n, wanted int) *Complex {
 	if hasSmallFactors(n) {
 		return &Complex{n: n, forward: newStockham(ctx, n).transform}
 	}
-	return &Complex{n: n, forward: newBluestein(ctx, n).transform}
+	return &Complex{n: n, forward: newBluestein(ctx, n, wanted).transform}
 }
 
 // Forward replaces a sequence by its coefficients.
@@ -51,39 +54,49 @@ type Real struct {
 	n     int
 	inner *Complex // of half the length if n is even, each pair of values making one complex number
 	roots roots
+	odd   []complex128 // if n is odd, room for the sequence as complex numbers
 }
 
 // NewReal returns a plan for the length n >= 1.
 func NewReal(ctx context.Context, n int) *Real {
 	if n%2 == 1 {
-		return &Real{n: n, inner: NewComplex(ctx, n)}
+		return &Real{n: n, inner: newComplex(ctx, n, n/2+1)}
 	}
 	return &Real{ctx: ctx, n: n, inner: NewComplex(ctx, n/2), roots: newRoots(n)}
 }
 
 // Forward returns the n/2 + 1 coefficients of seq, in dst unless that is nil.
 func (r *Real) Forward(dst []complex128, seq []float64) []complex128 {
-	half, size := r.n/2, max(r.inner.n, r.n/2+1)
-	z := slices.Grow(dst[:0], size)[:size]
+	z := slices.Grow(dst[:0], r.n/2+1)[:r.n/2+1]
 	if r.n%2 == 1 {
-		for j, v := range seq {
-			z[j] = complex(v, 0)
-		}
-		r.inner.Forward(z)
-		return z[:half+1]
+		copy(z, r.forwardOdd(seq))
+		return z
 	}
 	copy(z, pairs(seq))
 	return r.forwardPairs(z, nil)
 }
 
-// ForwardOver is [Real.Forward] for a sequence that it may overwrite. If n is even and seq has the
-// capacity for two more values, the coefficients take its place. It may also overwrite spare, n
-// values that then serve as its working memory.
+// ForwardOver is [Real.Forward] for a sequence that it may overwrite. If seq has the capacity for two
+// more values, the coefficients take its place. It may also overwrite spare, n values that then
+// serve as its working memory.
 func (r *Real) ForwardOver(seq, spare []float64) []complex128 {
-	if r.n%2 == 1 || cap(seq) < r.n+2 {
+	switch {
+	case cap(seq) < r.n+2:
 		return r.Forward(nil, seq)
+	case r.n%2 == 1:
+		return r.Forward(pairs(seq[:r.n+1]), seq)
 	}
 	return r.forwardPairs(pairs(seq[:r.n+2]), pairs(spare))
+}
+
+// forwardOdd returns coefficients that are valid until the plan is used again.
+func (r *Real) forwardOdd(seq []float64) []complex128 {
+	r.odd = slices.Grow(r.odd[:0], r.n)[:r.n]
+	for j, v := range seq {
+		r.odd[j] = complex(v, 0)
+	}
+	r.inner.Forward(r.odd)
+	return r.odd[:r.n/2+1]
 }
 
 // pairs reads each two values as one complex number, in the same memory.
@@ -110,13 +123,15 @@ func (r *Real) forwardPairs(z, spare []complex128) []complex128 {
 func (r *Real) Inverse(dst []float64, coefficients []complex128) []float64 {
 	dst = slices.Grow(dst[:0], r.n)[:r.n]
 	if r.n%2 == 1 {
-		z := make([]complex128, r.n)
-		for k := copy(z, coefficients); k < r.n; k++ {
-			z[k] = cmplx.Conj(coefficients[r.n-k])
+		// Re X − Im X is the Hartley transform of the sequence, which is its own inverse (Bracewell 1983).
+		dst[0] = real(coefficients[0])
+		for k := 1; 2*k < r.n; k++ {
+			dst[k], dst[r.n-k] = real(coefficients[k])-imag(coefficients[k]), real(coefficients[k])+imag(coefficients[k])
 		}
-		r.inner.Inverse(z)
-		for j, v := range z {
-			dst[j] = real(v)
+		z, n := r.forwardOdd(dst), float64(r.n)
+		dst[0] = real(z[0]) / n
+		for j := 1; 2*j < r.n; j++ {
+			dst[j], dst[r.n-j] = (real(z[j])-imag(z[j]))/n, (real(z[j])+imag(z[j]))/n
 		}
 		return dst
 	}
