@@ -14,10 +14,10 @@ import (
 // themselves. Nearly all moves are made in the first part, where they are cheap.
 type attempt struct{ rough, fine *descent }
 
-func newAttempt(points *cloud, k int) attempt {
+func newAttempt(points, flattened *cloud, k int) attempt {
 	fine := newDescent(points, k)
 	rough := *fine // they take turns, so they share the partition and the bounds
-	rough.points = points.flattened()
+	rough.points = flattened
 	rough.centres, rough.anchors = rough.points.blank(k), rough.points.blank(k).Points
 	return attempt{&rough, fine}
 }

@@ -68,10 +68,10 @@ func Partition(ctx context.Context, x *dataset.Dataset, p Params) (*Fit, Model, 
 	if err != nil {
 		return nil, Model{}, err
 	}
-	partitions := make([]partition, most-fewest+1)
+	partitions, flattened := make([]partition, most-fewest+1), compact.flattened()
 	for m := range partitions {
 		share := 0.8 / float64(len(partitions))
-		if partitions[m], err = bestOfRestarts(engine.Part(ctx, share*float64(m), share*float64(m+1)), compact, fewest+m, p); err != nil {
+		if partitions[m], err = bestOfRestarts(engine.Part(ctx, share*float64(m), share*float64(m+1)), compact, flattened, fewest+m, p); err != nil {
 			return nil, Model{}, err
 		}
 	}
@@ -115,13 +115,13 @@ func compacted(ctx context.Context, points curveset.Points) (*cloud, error) {
 	return newCloud(ctx, points)
 }
 
-func bestOfRestarts(ctx context.Context, points *cloud, k int, p Params) (partition, error) {
+func bestOfRestarts(ctx context.Context, points, flattened *cloud, k int, p Params) (partition, error) {
 	var mu sync.Mutex
 	best, winner, step := partition{inertia: math.Inf(1)}, 0, engine.Steps(ctx, p.Restarts)
 	// Nine digits are compared, so that rounding, which changes with the unit, does not break a tie.
 	total := floats.Sum(points.Squares)
 	rank := func(inertia float64) float64 { return math.Round(1e9 * math.Log(inertia/total)) }
-	err := parallel.ForWith(ctx, p.Restarts, func() attempt { return newAttempt(points, k) }, func(a attempt, restart int) error {
+	err := parallel.ForWith(ctx, p.Restarts, func() attempt { return newAttempt(points, flattened, k) }, func(a attempt, restart int) error {
 		inertia, err := a.run(ctx, random.New(p.Seed, restart))
 		step()
 		mu.Lock()

@@ -28,11 +28,12 @@ func squaredDistance(weights, a, b []float64) (sum float64) {
 }
 
 func TestPointsThatOnlyDifferOutsideTheSketchArePartitioned(t *testing.T) {
-	points := &cloud{curveset.NewPoints(array.FromRows([][]float64{{0}, {1}, {10}, {11}, {20}})), sketch{array.New(5, 1), make([]float64, 5)}}
+	points := &cloud{Points: curveset.NewPoints(array.FromRows([][]float64{{0}, {1}, {10}, {11}, {20}})), sketch: sketch{array.New(5, 1), make([]float64, 5)}}
 	for i := range points.Rows {
 		points.measureRest(i)
 	}
-	inertia := enginetest.Must(newAttempt(points, 3).run(t.Context(), random.New(1, 0)))
+	points.terms = termsOf(points)
+	inertia := enginetest.Must(newAttempt(points, points.flattened(), 3).run(t.Context(), random.New(1, 0)))
 	enginetest.Close(t, "inertia", []float64{inertia}, []float64{1}, 1e-12)
 }
 

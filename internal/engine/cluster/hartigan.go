@@ -20,6 +20,7 @@ type descent struct {
 	sizes   []float64
 	stretch []float64 // √((n+1)/n) for a cluster of n: joining it costs the square of distance / stretch
 	listed  []int     // room for a list of clusters
+	sieve   sieve
 
 	// Each centre is anchored at the start of a sweep. Bounds are kept net of its travel, so that
 	// they hold for good without being updated.
@@ -34,7 +35,7 @@ func newDescent(points *cloud, k int) *descent {
 	return &descent{
 		points: points, centres: points.blank(k), of: make([]int, points.Rows), sizes: make([]float64, k), listed: make([]int, k), stretch: make([]float64, k),
 		anchors: points.blank(k).Points, travel: make([]float64, k), offset: make([]float64, k),
-		lower: array.New(points.Rows, k), upper: make([]float64, points.Rows),
+		lower: array.New(points.Rows, k), upper: make([]float64, points.Rows), sieve: newSieve(k),
 	}
 }
 
@@ -56,17 +57,27 @@ func (d *descent) settle(ctx context.Context, start []int) error {
 	for sweep, moved := 0, true; moved && sweep < mostSweeps; sweep++ {
 		moved = false
 		d.anchor()
-		for i := range d.of {
-			if i%4096 == 0 && ctx.Err() != nil {
-				return ctx.Err()
+		for lo := 0; lo < len(d.of); lo += 4096 {
+			if err := ctx.Err(); err != nil {
+				return err
 			}
-			if to := d.bestCluster(i); to != d.of[i] {
-				d.move(i, to)
-				moved = true
-			}
+			moved = d.sweep(lo, min(lo+4096, len(d.of))) || moved
 		}
 	}
 	return nil
+}
+
+// sweep offers a move to points lo to hi − 1 in turn.
+func (d *descent) sweep(lo, hi int) (moved bool) {
+	for i := lo; ; i++ {
+		if i = d.sieve.next(d.points.terms, d.of, i, hi); i == hi {
+			return moved
+		}
+		if to := d.bestCluster(i); to != d.of[i] {
+			d.move(i, to)
+			moved = true
+		}
+	}
 }
 
 func (d *descent) inertia() (sum float64) {
@@ -92,6 +103,7 @@ func means(centres array.Matrix, sizes []float64, points array.Matrix, of []int)
 func (d *descent) measure(c int) {
 	d.centres.Squares[c] = linalg.Dot(d.centres.Row(c), d.centres.Row(c))
 	d.centres.measureRest(c)
+	d.sieve.set(d.centres, c, d.sizes[c])
 	d.stretch[c] = math.Sqrt(1 + 1/d.sizes[c])
 	squares := d.centres.Squares[c] + d.anchors.Squares[c]
 	d.offset[c] = math.Sqrt(max(0, squares-2*linalg.Dot(d.centres.Row(c), d.anchors.Row(c))) + slack*squares)

@@ -11,6 +11,8 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 )
 
+const sketchAxes = 16
+
 // A sketch is points' coordinates on the leading principal axes, with the length of what is left of
 // each. Curves are mostly in those few axes, so it brackets a distance closely at a fraction of the cost.
 type sketch struct {
@@ -22,11 +24,11 @@ type sketch struct {
 type cloud struct {
 	curveset.Points
 	sketch sketch
+	terms  array.Matrix // for a sieve; centres have none
 }
 
 func newCloud(ctx context.Context, points curveset.Points) (*cloud, error) {
-	const axes = 16
-	e, _, err := linalg.PrincipalAxes(ctx, linalg.Of(points.Matrix), linalg.Keep{Most: min(axes, points.Rows, points.Cols)})
+	e, _, err := linalg.PrincipalAxes(ctx, linalg.Of(points.Matrix), linalg.Keep{Most: min(sketchAxes, points.Rows, points.Cols)})
 	if err != nil {
 		return nil, err
 	}
@@ -34,21 +36,24 @@ func newCloud(ctx context.Context, points curveset.Points) (*cloud, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &cloud{points, sketch{leading, make([]float64, points.Rows)}}
+	c := &cloud{Points: points, sketch: sketch{leading, make([]float64, points.Rows)}}
 	for i := range points.Rows {
 		c.measureRest(i)
 	}
+	c.terms = termsOf(c)
 	return c, nil
 }
 
 // flattened returns the sketches as points in their own right.
 func (c *cloud) flattened() *cloud {
-	return &cloud{curveset.NewPoints(c.sketch.Matrix), sketch{c.sketch.Matrix, make([]float64, c.Rows)}}
+	flat := &cloud{Points: curveset.NewPoints(c.sketch.Matrix), sketch: sketch{c.sketch.Matrix, make([]float64, c.Rows)}}
+	flat.terms = termsOf(flat)
+	return flat
 }
 
 // blank returns k points at the origin of the same space.
 func (c *cloud) blank(k int) *cloud {
-	return &cloud{curveset.NewPoints(array.New(k, c.Cols)), sketch{array.New(k, c.sketch.Cols), make([]float64, k)}}
+	return &cloud{Points: curveset.NewPoints(array.New(k, c.Cols)), sketch: sketch{array.New(k, c.sketch.Cols), make([]float64, k)}}
 }
 
 // slack is the share of a squared norm by which a bound allows for rounding.
