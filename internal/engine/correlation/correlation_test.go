@@ -92,16 +92,16 @@ func TestWeightsUnderAFaintPenalty(t *testing.T) {
 // a singular vector of the next case too, but no longer the first.
 func TestFirstTripletOfALargeMatrix(t *testing.T) {
 	const size = 90
-	cross, guess := array.New(size, size), make([]float64, size)
-	if none := enginetest.Must(firstTriplet(t.Context(), cross, array.Ones(size), array.Ones(size), guess)); len(none.Values) > 0 {
+	cross, last := array.New(size, size), new(trail)
+	if none := enginetest.Must(last.firstTriplet(t.Context(), cross, array.Ones(size), array.Ones(size))); len(none.Values) > 0 {
 		t.Errorf("zero has the singular values %v", none.Values)
 	}
 	for i := range size {
-		copy(cross.Row(i)[i/45*45:], enginetest.Noise(1, i, 45))
+		floats.AddTo(cross.Row(i)[i/45*45:][:45], array.Ones(45), enginetest.Noise(1, i, 45))
 	}
 	for _, scales := range [][2]float64{{1, 0.5}, {1, 1.5}, {1e-12, 0}, {1e12, 1e12}} {
 		left, right := slices.Concat(slices.Repeat(scales[:1], 45), slices.Repeat(scales[1:], 45)), floats.Span(make([]float64, size), 1, 1.1)
-		got := enginetest.Must(firstTriplet(t.Context(), cross, left, right, guess))
+		got := enginetest.Must(last.firstTriplet(t.Context(), cross, left, right))
 		want := enginetest.Must(linalg.TopSVD(t.Context(), linalg.Of(cross).ScaleRows(left).ScaleCols(right).Matrix(), 1))
 		sign := math.Copysign(1, floats.Dot(got.Left.Data, want.Left.Data))
 		enginetest.Close(t, "value", got.Values, want.Values, 1e-13)

@@ -12,26 +12,36 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/random"
 )
 
+// A trail is what a problem remembers from one penalty to the next. The zero value is ready.
+type trail struct {
+	last    linalg.Eigen // the first pair of a′a
+	crowded float64      // unless 0, an eigenvalue at which the next were too close for the iteration
+}
+
 // firstTriplet returns the first singular triplet of a = diag(left) cross diag(right), or none if a is
-// zero. It starts from guess, which may be zero, and leaves there the right vector. These are
-// correlations, so a′a gives the first to full accuracy.
-func firstTriplet(ctx context.Context, cross array.Matrix, left, right, guess []float64) (_ linalg.Singular, err error) {
+// zero. These are correlations, so a′a gives the first to full accuracy.
+func (t *trail) firstTriplet(ctx context.Context, cross array.Matrix, left, right []float64) (_ linalg.Singular, err error) {
 	const small = 64 // columns, for which forming a′a is quicker
 	var e linalg.Eigen
-	if cross.Cols <= small {
-		e, _, err = linalg.PrincipalAxes(ctx, linalg.Of(cross).ScaleRows(left).ScaleCols(right), linalg.Keep{Most: 1})
-	} else {
+	iterate := cross.Cols > small && (t.crowded == 0 || t.last.Values[0] < t.crowded)
+	if iterate {
 		it := iterations.Get().(*iteration)
 		defer iterations.Put(it)
-		e, err = it.firstAxis(ctx, cross, left, right, guess[:cross.Cols])
+		e, err = it.firstAxis(ctx, cross, left, right, t.last.Vectors.Data)
+	}
+	direct := err == nil && len(e.Values) == 0
+	if direct {
+		e, _, err = linalg.PrincipalAxes(ctx, linalg.Of(cross).ScaleRows(left).ScaleCols(right), linalg.Keep{Most: 1})
 	}
 	if err != nil || len(e.Values) == 0 {
 		return linalg.Singular{}, err
 	}
-	copy(guess, e.Vectors.Data)
+	if t.last = e; iterate && direct {
+		t.crowded = e.Values[0]
+	}
 	u := linalg.MulVec(cross, floats.MulTo(make([]float64, len(right)), e.Vectors.Data, right))
 	floats.Scale(1/math.Sqrt(e.Values[0]), floats.MulTo(u, u, left))
-	return linalg.Singular{Values: linalg.Sqrt(e.Values), Left: array.Matrix{Rows: 1, Cols: len(u), Data: u}, Right: e.Vectors}, nil
+	return linalg.Singular{Values: linalg.Sqrt(e.Values), Left: array.Matrix{Rows: 1, Cols: len(u), Data: u}, Right: e.Vectors.Clone()}, nil
 }
 
 // An iteration finds the first eigenpair of a′a by the method of Lanczos (1950) with full reorthogonalisation.
@@ -45,6 +55,7 @@ type iteration struct {
 
 var iterations = sync.Pool{New: func() any { return new(iteration) }}
 
+// firstAxis starts from guess, which may be empty. It gives up, with no pair, once forming a′a would have been quicker.
 func (it *iteration) firstAxis(ctx context.Context, cross array.Matrix, left, right, guess []float64) (linalg.Eigen, error) {
 	const checkEvery, rounding = 6, 1e-14
 	size := cross.Cols
@@ -52,7 +63,7 @@ func (it *iteration) firstAxis(ctx context.Context, cross array.Matrix, left, ri
 	random.New(0, 0).FillNormal(next)
 	linalg.Axpy(1e10, guess, next) // the noise stays far above rounding, so no greater value can hide from it
 	it.basis, it.entries = array.Matrix{Cols: size, Data: it.basis.Data[:0]}, it.entries[:0]
-	for length, largest := floats.Norm(next, 2), 0.0; ctx.Err() == nil; {
+	for length, largest := floats.Norm(next, 2), 0.0; it.basis.Rows < max(5*checkEvery, size/3) && ctx.Err() == nil; {
 		floats.Scale(1/length, next)
 		it.basis.Rows, it.basis.Data = it.basis.Rows+1, append(it.basis.Data, next...)
 		floats.MulTo(scaled, next, right)
@@ -65,8 +76,8 @@ func (it *iteration) firstAxis(ctx context.Context, cross array.Matrix, left, ri
 		it.orthogonalise(next)
 		length, largest = floats.Norm(next, 2), max(largest, diagonal)
 		it.entries = append(it.entries, [2]float64{diagonal, length})
-		exhausted := it.basis.Rows == size || !(length > max(rounding*largest, 1e-300))
-		if !exhausted && it.basis.Rows%max(checkEvery, it.basis.Rows/32*checkEvery) > 0 {
+		exhausted := !(length > max(rounding*largest, 1e-300))
+		if !exhausted && it.basis.Rows%checkEvery > 0 {
 			continue
 		}
 		top, err := it.ritzPair(ctx)

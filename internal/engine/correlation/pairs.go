@@ -28,7 +28,7 @@ type problem struct {
 	axes    [2]crossfit.Axes   // if the penalty is yet to be chosen
 	factors [2]linalg.Cholesky // if it is given: of the penalised variances
 	cross   array.Matrix       // the covariances of the two sides' coordinates, on those axes or whitened by those factors
-	guess   []float64          // the first right singular vector under the last penalty
+	trail   *trail
 }
 
 // A room is the memory of one problem after another.
@@ -76,7 +76,7 @@ func (s *study) problem(ctx context.Context, fold *folds.Fold, in *room) (p prob
 	}
 	cross, err := moments(s.cross)
 	p.means, p.cross = [2][]float64{cross.XMean, cross.YMean}, cross.Covariance
-	p.guess = make([]float64, p.cross.Cols)
+	p.trail = new(trail)
 	if err != nil || s.Method == "singular" {
 		return p, err
 	}
@@ -108,7 +108,7 @@ func (s *study) solve(ctx context.Context, p problem, penalty [2]float64, k int)
 	}
 	var svd linalg.Singular
 	if k == 1 && s.Method == "canonical" {
-		svd, err = firstTriplet(ctx, p.cross, scales[0], scales[1], p.guess)
+		svd, err = p.trail.firstTriplet(ctx, p.cross, scales[0], scales[1])
 	} else {
 		svd, err = linalg.TopSVD(ctx, linalg.Of(p.cross).ScaleRows(scales[0]).ScaleCols(scales[1]).Matrix(), min(k, p.cross.Rows, p.cross.Cols))
 	}
