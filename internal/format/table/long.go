@@ -2,12 +2,14 @@ package table
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/dataset"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // readLong reads a measurement from each row, or from each filled cell of a wide table.
@@ -67,13 +69,16 @@ func (r *reader) loadMeasurements(ro roles) (*dataset.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &dataset.Dataset{Kind: dataset.SparseCurves, Points: gather(ids, times, values.Data), IDs: ids.list}
+	d := &dataset.Dataset{Kind: dataset.SparseCurves, IDs: ids.list}
+	if d.Points, err = gather(r.ctx, ids, times, values.Data); err != nil {
+		return nil, err
+	}
 	d.Labels, err = r.loadLabels(ro.labels, ids.list, ids.group)
 	return d, err
 }
 
 // gather groups the rows by id, and sorts each group by time. Dates become days since the group's first.
-func gather(ids names, times times, values []float64) dataset.Points {
+func gather(ctx context.Context, ids names, times times, values []float64) (dataset.Points, error) {
 	p := dataset.Points{T: make([]float64, len(values)), Y: make([]float64, len(values)), Ends: make([]int, ids.groups())}
 	for row := range values {
 		p.Ends[ids.group(row)]++
@@ -86,19 +91,38 @@ func gather(ids names, times times, values []float64) dataset.Points {
 		rows[p.Ends[ids.group(row)]] = int32(row)
 		p.Ends[ids.group(row)]++
 	}
-	start := 0
-	for _, end := range p.Ends {
-		slices.SortFunc(rows[start:end], func(a, b int32) int { return cmp.Or(times.compare(int(a), int(b)), cmp.Compare(a, b)) })
-		for j := start; j < end; j++ {
-			if p.Y[j] = values[rows[j]]; times.stamps == nil {
-				p.T[j] = times.numbers[rows[j]]
-			} else {
-				p.T[j] = daysBetween(times.stamps[rows[start]], times.stamps[rows[j]])
+	if times.stamps != nil {
+		return p, fillInOrder(ctx, p, rows, times.stamps, values, daysBetween)
+	}
+	return p, fillInOrder(ctx, p, rows, times.numbers, values, func(_, t float64) float64 { return t })
+}
+
+// fillInOrder fills each curve from its stretch of rows, by time and in a tie by row.
+func fillInOrder[T cmp.Ordered](ctx context.Context, p dataset.Points, rows []int32, times []T, values []float64, since func(first, t T) float64) error {
+	type measurement struct {
+		time T
+		row  int32
+	}
+	const valuesPerTask = 1 << 14
+	return parallel.Ranges(ctx, len(p.Ends), 1+valuesPerTask*len(p.Ends)/(1+len(rows)), func(lo, hi int) {
+		var curve []measurement
+		for id := lo; id < hi; id++ {
+			t, y := p.Curve(id)
+			curve = slices.Grow(curve[:0], len(t))
+			for _, row := range rows[p.Ends[id]-len(t) : p.Ends[id]] {
+				curve = append(curve, measurement{times[row], row})
+			}
+			slices.SortFunc(curve, func(a, b measurement) int {
+				if a.time == b.time {
+					return cmp.Compare(a.row, b.row)
+				}
+				return cmp.Compare(a.time, b.time)
+			})
+			for j, m := range curve {
+				t[j], y[j] = since(curve[0].time, m.time), values[m.row]
 			}
 		}
-		start = end
-	}
-	return p
+	})
 }
 
 // warnRepeatedTimes reports whether any curve has two rows at one time.

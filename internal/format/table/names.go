@@ -64,7 +64,8 @@ func (r *reader) loadTexts(columns []*column) (names, error) {
 	known := dictionary{codes: map[string]int32{}}
 	err := r.sheet.Each(r.ctx, r.sheet.Split(r.body), func(c *sheet.Cursor) error {
 		var last []byte
-		local, code := map[string]int32{}, int32(-1)
+		local, code := known.borrow(), int32(-1)
+		defer known.giveBack(local)
 		add := func(text []byte) {
 			if code < 0 || !bytes.Equal(text, last) {
 				code, last = known.code(text, local), append(last[:0], text...)
@@ -112,6 +113,22 @@ type dictionary struct {
 	mu    sync.Mutex
 	codes map[string]int32
 	list  []string
+	spare sync.Pool
+}
+
+// borrow returns the texts that a goroutine met in earlier rows, which later ones often repeat.
+func (d *dictionary) borrow() map[string]int32 {
+	if met, found := d.spare.Get().(map[string]int32); found {
+		return met
+	}
+	return map[string]int32{}
+}
+
+func (d *dictionary) giveBack(met map[string]int32) {
+	const mostKept = 1 << 17
+	if len(met) <= mostKept {
+		d.spare.Put(met)
+	}
 }
 
 func (d *dictionary) code(text []byte, met map[string]int32) int32 {

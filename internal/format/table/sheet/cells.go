@@ -55,7 +55,7 @@ func (c *Cursor) Plains(values []float64, mark cell.Mark) (count int) {
 
 // Skip passes over the next cell, which must be there.
 func (c *Cursor) Skip() {
-	if c.quotes || c.separator == ' ' {
+	if c.tangled || c.separator == ' ' {
 		c.Cell()
 	} else {
 		c.leave(c.cellEnd())
@@ -76,10 +76,24 @@ func (c *Cursor) Cell() []byte {
 	if !c.more {
 		return nil
 	}
-	if (c.quotes || c.separator == ' ') && c.atQuote() {
+	if !c.quotes && c.separator != ' ' || !c.atQuote() {
+		return c.bareCell()
+	}
+	if c.tangled {
 		return c.quotedCell()
 	}
-	return c.bareCell()
+	return unwrapped(c.bareCell())
+}
+
+// unwrapped takes the quotes, if any, off a trimmed cell of a text that is not tangled.
+func unwrapped(cell []byte) []byte {
+	if !isWrapped(cell) {
+		return cell
+	}
+	if cell = cell[1 : len(cell)-1]; isTrimmed(cell) {
+		return cell
+	}
+	return bytes.TrimSpace(cell)
 }
 
 func (c *Cursor) bareCell() []byte {

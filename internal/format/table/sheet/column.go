@@ -11,7 +11,7 @@ import (
 const shortRow = 256
 
 // Width returns how many cells each row has, if the rows are short lines that all have the same
-// number and no quotes. Otherwise it is 0.
+// number and are not tangled. Otherwise it is 0.
 func (c *Cursor) Width() int {
 	if c.lines == 0 || c.room != nil {
 		return c.width
@@ -45,7 +45,7 @@ func (c *Cursor) Column(place int) iter.Seq[[]byte] {
 					start = c.ends[k-1] + 1
 				}
 				if cell = text[start:c.ends[k]]; !isTrimmed(cell) {
-					cell = bytes.TrimSpace(cell)
+					cell = unwrapped(bytes.TrimSpace(cell))
 				}
 				c.Index, c.Number = c.Index+1, c.Number+1
 			case place >= width && c.NextRow():
@@ -81,14 +81,14 @@ func (c *Cursor) ColumnAsRow(place int) (row *Cursor, release func()) {
 
 // skipFilledLines passes over the first lines for as long as it is plain that each is a row.
 func (c *Cursor) skipFilledLines() {
-	if c.quotes || c.loneCR || len(c.text) > mostIndexed {
+	if c.tangled || len(c.text) > mostIndexed {
 		return
 	}
 	room := sparePlaces.Get().(*places)
 	defer sparePlaces.Put(room)
 	at, rows := 0, 0
 	for _, end := range room.of(c.text, '\n') {
-		if first := c.text[at]; !isVisible(first) || first == c.separator {
+		if !c.startsFilled(at) {
 			break
 		}
 		at, rows = int(end)+1, rows+1

@@ -32,6 +32,7 @@ func TestPlacesAreThoseOfTheTwoBytes(t *testing.T) {
 func FuzzColumnAgreesWithCellAt(f *testing.F) {
 	for _, text := range []string{
 		"a,1\nb,2\nc,3\n", "a,1\r\n b ,\r\n,3\r\né,\u00a0\r\r\n", "a,1,2\nb\nc,3\n", "a,1\nb,2\n,\nc,3\n", "a\nb\n\nc\n", "a,1\n\"b,\",2\n", "a,1\nb,2", "a,1\rb,2\n",
+		"\"a\",1\n\" b\",\"\"\r\n\"\",\"3\"\n", "\"a,b\"\n\"c,d\"\n", "\",\",\"\"\"\"\n\"a\n\",b\"\n",
 	} {
 		f.Add(text, uint8(0))
 		f.Add(strings.Repeat(text, 400), uint8(1))
@@ -54,7 +55,7 @@ func FuzzColumnAgreesWithCellAt(f *testing.F) {
 				return nil
 			})
 			_ = s.visit(part, func(c *Cursor) error {
-				for c.NextRow() {
+				for c.tangled = true; c.NextRow(); {
 					note(&want, c, c.CellAt(int(place%4)))
 				}
 				return nil

@@ -25,36 +25,18 @@ type Cursor struct {
 	shortcut  number.Shortcut
 
 	first int      // the index of the text's first row
-	lines int      // how many rows it has, if each is a short line with no quotes, and otherwise 0
+	lines int      // how many rows it has, if each is a short line that is not tangled, and otherwise 0
 	room  *places  // lent, once the ends are listed
 	ends  []uint32 // of all its cells
 	width int
 }
 
 func newCursor(text []byte, separator Separator) *Cursor {
-	return cursorOver(text, separator, quirks{quotes: bytes.IndexByte(text, '"') >= 0, loneCR: hasLoneCR(text)})
+	return cursorOver(text, separator, quirksOf(text, separator))
 }
 
 func cursorOver(text []byte, separator Separator, q quirks) *Cursor {
 	return &Cursor{Index: -1, end: math.MaxInt, text: text, separator: byte(separator), quirks: q}
-}
-
-// quirks are what makes a text slower to walk through.
-type quirks struct {
-	quotes bool
-	loneCR bool // some line may end without a line feed
-}
-
-func hasLoneCR(text []byte) bool {
-	for {
-		i := bytes.IndexByte(text, '\r')
-		if i < 0 {
-			return false
-		}
-		if text = text[i+1:]; len(text) == 0 || text[0] != '\n' {
-			return true
-		}
-	}
 }
 
 // NextRow moves to the next row that is not empty, and reports whether there is one.
@@ -64,12 +46,18 @@ func (c *Cursor) NextRow() bool {
 	}
 	for c.at < len(c.text) && c.Index+1 < c.end {
 		c.Number++
-		if first := c.text[c.at]; isVisible(first) && first != c.separator || !c.skipEmptyRow() {
+		if c.startsFilled(c.at) || !c.skipEmptyRow() {
 			c.Index, c.more = c.Index+1, true
 			return true
 		}
 	}
 	return false
+}
+
+// startsFilled reports whether the first bytes of the row at i show that it is not empty.
+func (c *Cursor) startsFilled(i int) bool {
+	first := c.text[i]
+	return isVisible(first) && first != c.separator || first == '"' && i+1 < len(c.text) && isVisible(c.text[i+1])
 }
 
 // isVisible reports whether a byte is ASCII that is no space, control or quote.
@@ -99,7 +87,7 @@ func (c *Cursor) skipEmptyRow() bool {
 
 // finishRow passes over the rest of the row, looking at its cells only as far as it has quotes.
 func (c *Cursor) finishRow() {
-	if !c.quotes && !c.loneCR {
+	if !c.tangled {
 		c.at, c.more = min(c.find('\n', c.at, len(c.text))+1, len(c.text)), false
 	}
 	for lineEnd := -1; c.more; {

@@ -125,7 +125,7 @@ func (f *filler) cut(text []byte) (int, error) {
 	}
 	if rows > 0 {
 		b := block{offset: f.offset, size: size, first: f.sheet.rows, before: f.before, quirks: c.quirks}
-		if c.quirks == (quirks{}) && rows == c.Number && text[size-1] == '\n' && size <= min(shortRow*rows, mostIndexed) && f.sheet.Separator != Space {
+		if !c.tangled && rows == c.Number && text[size-1] == '\n' && size <= min(shortRow*rows, mostIndexed) && f.sheet.Separator != Space {
 			b.lines = rows
 		}
 		f.sheet.blocks = append(f.sheet.blocks, b)

@@ -2,10 +2,12 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"strconv"
+	"slices"
 
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/format/number"
 )
 
 // line is one row of a typed format, written as comma-separated text.
@@ -23,21 +25,17 @@ func (l *line) next() []byte {
 }
 
 func (l *line) text(text []byte) {
-	if l.bytes = l.next(); !bytes.ContainsAny(text, ",\"\r\n") {
+	if l.bytes = l.next(); !slices.ContainsFunc(text, needsQuotes) {
 		l.bytes = append(l.bytes, text...)
 		return
 	}
 	l.bytes = append(append(append(l.bytes, '"'), bytes.ReplaceAll(text, []byte(`"`), []byte(`""`))...), '"')
 }
 
-// number writes the shortest text that reads back as v. Whole numbers may be ids, so they have no exponent.
-func (l *line) number(v float64) {
-	if v == float64(int64(v)) {
-		l.bytes = strconv.AppendFloat(l.next(), v, 'f', -1, 64)
-	} else {
-		l.bytes = strconv.AppendFloat(l.next(), v, 'g', -1, 64)
-	}
-}
+func needsQuotes(b byte) bool { return b <= ',' && (b == ',' || b == '"' || b == '\r' || b == '\n') }
+
+// number writes the shortest text that reads back as v. Whole numbers, which may be ids, have no exponent below 1e21.
+func (l *line) number(v float64) { l.bytes = number.Append(l.next(), v) }
 
 // fromRows makes a sheet of the rows that a typed format supplies. Next returns io.EOF after the last.
 func fromRows(ctx context.Context, limits Limits, next func(*line) error) (*Sheet, error) {
@@ -56,20 +54,19 @@ type rowReader struct {
 
 func (r *rowReader) Read(p []byte) (n int, err error) {
 	defer survive(&err)
-	if len(r.unread) == 0 {
-		r.line = line{bytes: r.line.bytes[:0]}
-		if err := r.next(&r.line); err != nil {
-			return 0, err
+	for n < len(p) {
+		if len(r.unread) == 0 {
+			r.line = line{bytes: r.line.bytes[:0]}
+			if err = r.next(&r.line); err != nil {
+				break
+			}
+			r.unread = append(r.line.bytes, '\n')
+			r.bytes, r.cells = r.bytes+int64(len(r.unread)), r.cells+int64(r.line.cells)
 		}
-		r.unread = append(r.line.bytes, '\n')
-		r.bytes, r.cells = r.bytes+int64(len(r.unread)), r.cells+int64(r.line.cells)
-		if err := r.limits.check(float64(r.bytes), float64(r.cells)); err != nil {
-			return 0, err
-		}
+		copied := copy(p[n:], r.unread)
+		n, r.unread = n+copied, r.unread[copied:]
 	}
-	n = copy(p, r.unread)
-	r.unread = r.unread[n:]
-	return n, nil
+	return n, cmp.Or(r.limits.check(float64(r.bytes), float64(r.cells)), err)
 }
 
 const bytesPerCell = 8 // what a cell unpacks to at least, however few bytes store it
