@@ -66,6 +66,7 @@ func FromMatrix(ctx context.Context, m array.Matrix, limits Limits) (*Sheet, err
 		for _, v := range m.Row(row) {
 			l.number(v)
 		}
+		l.end()
 		return nil
 	})
 }

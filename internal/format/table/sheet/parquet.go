@@ -3,7 +3,6 @@ package sheet
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"slices"
 
@@ -37,10 +36,9 @@ func FromParquet(ctx context.Context, body io.Reader, limits Limits) (s *Sheet, 
 	if err != nil {
 		return nil, err
 	}
-	groups := slices.DeleteFunc(slices.Clone(file.RowGroups()), func(group parquet.RowGroup) bool { return group.NumRows() == 0 })
-	rows := &parquetRows{fields: fields, groups: groups, batch: make([]parquet.Row, max(1, 4096/len(fields)))}
+	rows := newParquetRows(file, fields)
 	defer rows.close()
-	if s, err = fromRows(ctx, limits, rows.next); err != nil {
+	if s, err = fromRows(ctx, limits, func(l *line) error { return rows.next(ctx, l) }); err != nil {
 		return nil, err
 	}
 	s.Headed = true
@@ -78,61 +76,4 @@ func fieldsOf(file *parquet.File) ([]field, error) {
 		return nil, fault.At("#", "the file has no columns")
 	}
 	return append(index, others...), nil
-}
-
-// parquetRows supplies the header, and then the rows of each group in turn.
-type parquetRows struct {
-	fields        []field
-	headed        bool
-	groups        []parquet.RowGroup // not yet opened
-	open          parquet.Rows
-	batch, unread []parquet.Row
-}
-
-func (p *parquetRows) next(l *line) error {
-	if !p.headed {
-		for _, f := range p.fields {
-			l.text([]byte(f.name))
-		}
-		p.headed = true
-		return nil
-	}
-	for len(p.unread) == 0 {
-		if err := p.readBatch(); err != nil {
-			return err
-		}
-	}
-	for _, f := range p.fields {
-		if value := p.unread[0][f.index]; value.IsNull() {
-			l.text([]byte("NA")) // a row of nulls must keep its place
-		} else {
-			f.write(l, value)
-		}
-	}
-	p.unread = p.unread[1:]
-	return nil
-}
-
-func (p *parquetRows) readBatch() error {
-	if p.open == nil {
-		if len(p.groups) == 0 {
-			return io.EOF
-		}
-		p.open, p.groups = p.groups[0].Rows(), p.groups[1:]
-	}
-	n, err := p.open.ReadRows(p.batch)
-	if p.unread = p.batch[:n]; err != nil && !errors.Is(err, io.EOF) {
-		return damaged(err)
-	}
-	if n == 0 {
-		p.close()
-	}
-	return nil
-}
-
-func (p *parquetRows) close() {
-	if p.open != nil {
-		p.open.Close()
-		p.open = nil
-	}
 }

@@ -4,24 +4,35 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/loeve-fda/loeve/internal/fault"
 	"github.com/loeve-fda/loeve/internal/format/number"
 )
 
-// line is one row of a typed format, written as comma-separated text.
+// line is a row of a typed format, or a few, written as comma-separated text.
 type line struct {
-	bytes []byte
-	cells int
+	bytes   []byte
+	cells   int
+	begun   bool      // the present row has a cell
+	numbers []float64 // the last cells, which are quicker to write together
 }
 
 // next starts a cell, and returns the bytes to append it to.
 func (l *line) next() []byte {
-	if l.cells++; l.cells > 1 {
+	l.writeNumbers()
+	if l.cells++; l.begun {
 		return append(l.bytes, ',')
 	}
+	l.begun = true
 	return l.bytes
+}
+
+// end closes the present row.
+func (l *line) end() {
+	l.writeNumbers()
+	l.bytes, l.begun = append(l.bytes, '\n'), false
 }
 
 func (l *line) text(text []byte) {
@@ -35,9 +46,23 @@ func (l *line) text(text []byte) {
 func needsQuotes(b byte) bool { return b <= ',' && (b == ',' || b == '"' || b == '\r' || b == '\n') }
 
 // number writes the shortest text that reads back as v. Whole numbers, which may be ids, have no exponent below 1e21.
-func (l *line) number(v float64) { l.bytes = number.Append(l.next(), v) }
+func (l *line) number(v float64) {
+	if math.IsInf(v, 0) {
+		l.bytes = number.Append(l.next(), v)
+	} else {
+		l.numbers = append(l.numbers, v)
+	}
+}
 
-// fromRows makes a sheet of the rows that a typed format supplies. Next returns io.EOF after the last.
+func (l *line) writeNumbers() {
+	if numbers := l.numbers; len(numbers) > 0 {
+		l.numbers = numbers[:0]
+		l.bytes = number.AppendList(l.next(), numbers, "NaN")
+		l.bytes, l.cells = l.bytes[:len(l.bytes)-1], l.cells+len(numbers)-1
+	}
+}
+
+// fromRows makes a sheet of the rows that a typed format supplies. Next writes whole rows, and returns io.EOF after the last.
 func fromRows(ctx context.Context, limits Limits, next func(*line) error) (*Sheet, error) {
 	s := &Sheet{Separator: Comma, Typed: true}
 	return s, s.fill(ctx, &rowReader{next: next, limits: limits})
@@ -56,11 +81,11 @@ func (r *rowReader) Read(p []byte) (n int, err error) {
 	defer survive(&err)
 	for n < len(p) {
 		if len(r.unread) == 0 {
-			r.line = line{bytes: r.line.bytes[:0]}
+			r.line.bytes, r.line.cells = r.line.bytes[:0], 0
 			if err = r.next(&r.line); err != nil {
 				break
 			}
-			r.unread = append(r.line.bytes, '\n')
+			r.unread = r.line.bytes
 			r.bytes, r.cells = r.bytes+int64(len(r.unread)), r.cells+int64(r.line.cells)
 		}
 		copied := copy(p[n:], r.unread)

@@ -72,6 +72,7 @@ func (w *worksheet) next(l *line) error {
 		}
 		l.text([]byte(text))
 	}
+	l.end()
 	// An empty cell takes no room in the file, so a few values far apart can stand for billions.
 	const manyCells, sparsest = 1 << 22, 1000
 	if w.cells += int64(len(stored)); w.cells > manyCells && w.cells > sparsest*w.filled {
