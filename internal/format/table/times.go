@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 
 	"github.com/loeve-fda/loeve/internal/fault"
@@ -14,13 +13,6 @@ import (
 type times struct {
 	stamps  []cell.Stamp
 	numbers []float64
-}
-
-func (t times) compare(a, b int) int {
-	if t.stamps == nil {
-		return cmp.Compare(t.numbers[a], t.numbers[b])
-	}
-	return cmp.Compare(t.stamps[a], t.stamps[b])
 }
 
 // loadKeys reads the id and the time of every row. The stamps either all have offsets, or none has.

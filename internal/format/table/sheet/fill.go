@@ -96,9 +96,13 @@ func (f *filler) add(piece []byte) error {
 	whole, err := f.cut(f.uncut)
 	f.uncut = append(f.uncut[:0], f.uncut[whole:]...)
 	if f.enough = min(2*len(f.uncut), longestRow+1); err == nil && len(f.uncut) > longestRow {
-		return fault.New(fault.TooLarge, "#", "row %d is longer than %d MB: close its quotes, or save the table transposed", f.before+1, longestRow>>20)
+		return tooLong(f.before + 1)
 	}
 	return err
+}
+
+func tooLong(row int) error {
+	return fault.New(fault.TooLarge, "#", "row %d is longer than %d MB: close its quotes, or save the table transposed", row, longestRow>>20)
 }
 
 // cut records the rows that are surely whole as a block, and returns their length.

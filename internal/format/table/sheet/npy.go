@@ -20,7 +20,7 @@ import (
 // ReadArray reads a NumPy array of one to three dimensions from an npy file.
 func ReadArray(body io.Reader, limits Limits) (tree.Array, error) {
 	// The file is kept first, so that memory is given to what it holds and not to what it claims.
-	packed, err := spoolAll(body, &spool{})
+	packed, err := spoolAll(body)
 	if err != nil {
 		return tree.Array{}, err
 	}

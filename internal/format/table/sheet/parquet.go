@@ -13,7 +13,7 @@ import (
 
 // FromParquet reads a Parquet file of plain columns, whose names become the header.
 func FromParquet(ctx context.Context, body io.Reader, limits Limits) (s *Sheet, err error) {
-	packed, err := spoolAll(body, &spool{})
+	packed, err := spoolAll(body)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ type spool struct {
 	memory []byte
 	file   *os.File
 	size   int64
-	named  bool // the file keeps its name, for a library to open
+	named  bool // the file still has its name, as on Windows
 }
 
 func (s *spool) Write(p []byte) (n int, err error) {
@@ -32,7 +32,7 @@ func (s *spool) Write(p []byte) (n int, err error) {
 		if s.file, err = os.CreateTemp("", "upload-*"); err != nil {
 			return 0, err
 		}
-		s.named = s.named || os.Remove(s.file.Name()) != nil // a file without a name leaves nothing after a crash
+		s.named = os.Remove(s.file.Name()) != nil // a file without a name leaves nothing after a crash
 		if _, err = s.file.Write(s.memory); err != nil {
 			return 0, err
 		}
@@ -78,7 +78,8 @@ func (s *spool) close() error {
 }
 
 // spoolAll keeps a whole file, for a format that is read from its end.
-func spoolAll(body io.Reader, s *spool) (*spool, error) {
+func spoolAll(body io.Reader) (*spool, error) {
+	s := &spool{}
 	if _, err := io.Copy(s, body); err != nil {
 		return nil, errors.Join(fmt.Errorf("reading the file: %w", err), s.close())
 	}
