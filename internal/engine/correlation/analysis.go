@@ -94,7 +94,7 @@ func memory(in engine.Shapes, p Params) float64 {
 	if p.Method == "canonical" && p.Penalty == nil {
 		squares += 3 * count
 	}
-	if p.Basis == nil { // the faint axes, or the principal scores under a light penalty
+	if p.Basis == nil && p.Method == "canonical" { // what the principal axes leave of the curves
 		squares += n * points / (side * side)
 	}
 	return 8 * (squares*side*side + 2*side*(n+2*points) + (6*n+m+4*points)*float64(p.Components) + count*n + linalg.BufferNumbers(n, points))

@@ -98,9 +98,11 @@ func memory(in engine.Shapes, params Params) float64 {
 	later, _ := in.Size("new_x")
 	lags := params.mostLags(int(n))
 	count, reach, components := float64(len(lags)), float64(lagcov.Reach(lags)), float64(params.Components)
-	numbers := lagcov.WorkingNumbers(n, p, q) + (count+2)*p*q + n*q + (later+reach)*(p+q)
+	series := lagcov.SeriesNumbers(n, max(p, q))
+	correlating := lagcov.WorkingNumbers(n, p, q) - series
+	numbers := series + (count+2)*p*q + n*q + (later+reach)*(p+q)
 	if params.Method == "time" {
-		return 8 * (numbers + TimeNumbers(n, p, q, count, components))
+		return 8 * (numbers + correlating + TimeNumbers(n, p, q, count, components))
 	}
 	window := widestBandwidth(n, reach)
 	if params.Bandwidth > 0 {
@@ -110,7 +112,8 @@ func memory(in engine.Shapes, params Params) float64 {
 	points := float64(lagcov.IntegrationPoints(int(window), int(reach)))
 	operators := min(n, p) * (min(n, p) + 2*min(n, q))
 	tuning := 2*n*directions + 40*directions*(count*count*directions+window*directions+count*min(n, q))
-	return 8 * (numbers + window*operators + lagcov.SweepNumbers(operators) + points*directions*(min(n, p)+min(n, q)+32) + tuning)
+	sweeping := lagcov.SweepNumbers(min(n, p)*min(n, max(p, q))) + points*directions*(min(n, p)+min(n, q)+20)
+	return 8 * (numbers + max(tuning, window*operators+max(correlating, sweeping)))
 }
 
 func run(ctx context.Context, in engine.Inputs, params Params) (r *Result, err error) {
