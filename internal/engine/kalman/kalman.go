@@ -64,15 +64,15 @@ func newCovariances(ctx context.Context, k, times int) array.Stack {
 	return array.NewStack(times, k, k)
 }
 
-func (s *States) set(t int, mean []float64, covariance array.Matrix, finite bool) {
-	if !finite {
-		mean, covariance.Data = array.Missing(len(mean)), array.Missing(len(covariance.Data))
+func (s *States) set(t int, state statespace.State) {
+	if !state.Finite {
+		state.Mean, state.Covariance.Data = array.Missing(len(state.Mean)), array.Missing(len(state.Covariance.Data))
 	}
-	for i, v := range mean {
+	for i, v := range state.Mean {
 		s.Mean.Set(i, t, v)
 	}
 	if s.Covariance.Count > 0 {
-		copy(s.Covariance.Matrix(t).Data, covariance.Data)
+		copy(s.Covariance.Matrix(t).Data, state.Covariance.Data)
 	}
 }
 
@@ -101,11 +101,11 @@ func run(ctx context.Context, in engine.Inputs, p Params) (*Result, error) {
 	k, n := p.Transition.Rows, x.Values.Cols
 	r.Predicted, r.Filtered = States{array.New(k, n), newCovariances(ctx, k, n)}, States{array.New(k, n), newCovariances(ctx, k, n)}
 	r.Innovations, r.Smoothed.Covariance = array.New(x.Rows(), n), newCovariances(ctx, k, n)
-	filter := statespace.NewFilter(model, x.Values)
-	if err = r.smooth(ctx, filter, x.Values); errors.Is(err, statespace.ErrImprecise) {
-		filter = statespace.NewRootFilter(model, x.Values)
-		err = r.smooth(ctx, filter, x.Values)
-	}
+	var filter *statespace.Filter
+	err = statespace.Carefully(statespace.NewFilter(model, x.Values), func(f *statespace.Filter) error {
+		filter = f
+		return r.smooth(ctx, f, x.Values)
+	})
 	r.LogLikelihood += shift
 	switch {
 	case errors.Is(err, statespace.ErrUndetermined):
@@ -127,16 +127,15 @@ func run(ctx context.Context, in engine.Inputs, p Params) (*Result, error) {
 }
 
 func (r *Result) smooth(ctx context.Context, f *statespace.Filter, x array.Matrix) error {
-	k, n := f.Predicted.Cols, x.Cols
+	k, n := r.Filtered.Mean.Rows, x.Cols
 	var density statespace.Density
 	want := statespace.Smoothing{Combinations: statespace.SparseOf(linalg.Identity(k)), Visit: func(t int) {
 		f.AddTo(&density)
-		covariance, finite := f.FilteredCovariance()
-		r.Filtered.set(t, f.Filtered.Data, covariance, finite)
-		covariance, finite = f.PredictedCovariance()
-		r.Predicted.set(t, f.Predicted.Data, covariance, finite)
+		predicted := f.PredictedState()
+		r.Predicted.set(t, predicted)
+		r.Filtered.set(t, f.FilteredState())
 		for i := range x.Rows {
-			if r.Innovations.Set(i, t, x.At(i, t)-f.Expected(0, i)); !finite {
+			if r.Innovations.Set(i, t, x.At(i, t)-f.Expected(0, i)); !predicted.Finite {
 				r.Innovations.Set(i, t, math.NaN())
 			}
 		}
@@ -153,12 +152,11 @@ func (r *Result) smooth(ctx context.Context, f *statespace.Filter, x array.Matri
 }
 
 func (r *Result) forecast(ctx context.Context, f *statespace.Filter, horizon int, z float64) error {
-	k, m, n := f.Predicted.Cols, r.Innovations.Rows, r.Innovations.Cols
+	k, m, n := r.Filtered.Mean.Rows, r.Innovations.Rows, r.Innovations.Cols
 	r.ForecastState = States{array.New(k, horizon), newCovariances(ctx, k, horizon)}
 	r.Forecast, r.StandardError, r.Lower, r.Upper = array.New(m, horizon), array.New(m, horizon), array.New(m, horizon), array.New(m, horizon)
 	return f.Run(ctx, n+horizon, func(t int) {
-		covariance, finite := f.PredictedCovariance()
-		r.ForecastState.set(t-n, f.Predicted.Data, covariance, finite)
+		r.ForecastState.set(t-n, f.PredictedState())
 		for i := range m {
 			mean, deviation := f.Expected(0, i), math.Sqrt(f.Variance(i))
 			r.Forecast.Set(i, t-n, mean)

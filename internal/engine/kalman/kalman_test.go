@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
 	"github.com/loeve-fda/loeve/internal/tree"
@@ -52,6 +54,43 @@ func TestGapsBeforeADiffuseStartChangeNothing(t *testing.T) {
 	got, _ := enginetest.Run[Result](t, job(trend, seen, identity, one, "", append(slices.Repeat([]float64{nan}, gaps), x...)))
 	enginetest.Close(t, "means", got.Smoothed.Mean.Row(0)[gaps:], want.Smoothed.Mean.Row(0), 1e-9)
 	enginetest.Close(t, "covariances", got.Smoothed.Covariance.Data[4*gaps:], want.Smoothed.Covariance.Data, 1e-9)
+}
+
+// The answers are those of the textbook filter and smoother in 420-digit arithmetic, from a variance of 10¹³⁰.
+func TestDiffuseTrendWithYearlyHarmonics(t *testing.T) {
+	transition, process := array.New(8, 8), array.New(8, 8)
+	transition.Data[0], transition.Data[1], transition.Data[9], process.Data[0], process.Data[9] = 1, 1, 1, 1e-2, 1e-6
+	for i := 2; i < 8; i += 2 {
+		sin, cos := math.Sincos(math.Pi * float64(i) / 365.25)
+		copy(transition.Row(i)[i:], []float64{cos, sin})
+		copy(transition.Row(i + 1)[i:], []float64{-sin, cos})
+		process.Data[9*i], process.Data[9*i+9] = 1e-4, 1e-4
+	}
+	text := func(m array.Matrix) string {
+		return strings.ReplaceAll(fmt.Sprint(slices.Collect(slices.Chunk(m.Data, m.Cols))), " ", ",")
+	}
+	x := make([]float64, 400)
+	for i := range x {
+		x[i] = 100 + float64(i*i%101)/25
+	}
+	r, done := enginetest.Run[Result](t, job(text(transition), "[[1, 0, 1, 0, 1, 0, 1, 0]]", text(process), one, "", x))
+	for _, c := range []struct {
+		states         States
+		at             int
+		mean, variance float64
+	}{
+		{r.Filtered, 7, 469.4633989524942, 4.844150101919776e22},
+		{r.Filtered, 20, 129752913.04055579, 1.061506159318699e16},
+		{r.Filtered, 150, 799.5521717738231, 56792.72502725235},
+		{r.Smoothed, 0, 100.71343519402458, 0.6995807731743119},
+		{r.Smoothed, 200, 101.86762568322435, 0.4262241245103825},
+	} {
+		enginetest.Close(t, fmt.Sprint("level at ", c.at), []float64{c.states.Mean.At(0, c.at) / c.mean, c.states.Covariance.Data[64*c.at] / c.variance}, []float64{1, 1}, 1e-7)
+	}
+	enginetest.Close(t, "log-likelihood", []float64{r.LogLikelihood}, []float64{-664.1193026213973}, 1e-10)
+	if !math.IsNaN(r.Filtered.Mean.At(0, 6)) || !math.IsNaN(r.Innovations.Data[7]) || !(math.Abs(r.Innovations.Data[8]) < 1e-9) || done.Warned("digits_lost") {
+		t.Errorf("the first levels are %v and innovations %v; warned: %v", r.Filtered.Mean.Row(0)[:9], r.Innovations.Data[:9], done.Warned("digits_lost"))
+	}
 }
 
 func TestControlsMoveTheStateFromPositionOne(t *testing.T) {

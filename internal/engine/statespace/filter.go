@@ -13,31 +13,32 @@ import (
 // It filters several datasets at the price of one set of covariances, as regression needs. Each has
 // one row a component. The gaps of the last apply to all, and times past its end are gaps.
 type Filter struct {
-	Time                int
-	Predicted, Filtered array.Matrix // the state's mean before and after this time, one row a dataset
+	Time int
 
 	// Impossible is the first time at which the last dataset differs from a value that the model
 	// gives no variance, or -1.
 	Impossible int
 
-	riccati     *riccati
-	data        []array.Matrix
-	innovations array.Matrix // of the scalar observations, one row a dataset
-	changed     bool
+	predicted, filtered array.Matrix // the state's mean before and after this time, one row a dataset
+	riccati             *riccati
+	data                []array.Matrix
+	innovations         array.Matrix // of the scalar observations, one row a dataset
+	changed             bool
+	vague               *vague // if set, the model's start stands for a diffuse one
 }
 
 // NewFilter returns a filter that stands before time 0.
 func NewFilter(model *Model, data ...array.Matrix) *Filter {
 	k := len(model.Mean)
 	return &Filter{
-		Time: -1, Impossible: -1, Predicted: array.New(len(data), k), Filtered: array.New(len(data), k),
+		Time: -1, Impossible: -1, predicted: array.New(len(data), k), filtered: array.New(len(data), k),
 		riccati: newRiccati(model), data: data, innovations: array.New(len(data), data[0].Rows),
 	}
 }
 
-// NewRootFilter is [NewFilter] with covariances kept as their roots. It is several times slower, has
+// newRootFilter is [NewFilter] with covariances kept as their roots. It is several times slower, has
 // no steady state, and keeps its digits where variances fall steeply.
-func NewRootFilter(model *Model, data ...array.Matrix) *Filter {
+func newRootFilter(model *Model, data ...array.Matrix) *Filter {
 	f := NewFilter(model, data...)
 	f.riccati.roots = newRoots(len(model.Mean))
 	return f
@@ -58,13 +59,16 @@ func (f *Filter) Run(ctx context.Context, end int, visit func(t int)) error {
 			f.predict(d)
 			f.update(d)
 		}
+		if f.vague != nil {
+			f.vague.follow(f)
+		}
 		visit(f.Time)
 	}
 	return nil
 }
 
 func (f *Filter) predict(d int) {
-	model, predicted, filtered := f.riccati.model, f.Predicted.Row(d), f.Filtered.Row(d)
+	model, predicted, filtered := f.riccati.model, f.predicted.Row(d), f.filtered.Row(d)
 	if f.Time == 0 {
 		copy(predicted, model.Mean)
 		return
@@ -78,8 +82,8 @@ func (f *Filter) predict(d int) {
 }
 
 func (f *Filter) update(d int) {
-	state, innovations := f.Filtered.Row(d), f.innovations.Row(d)
-	copy(state, f.Predicted.Row(d))
+	state, innovations := f.filtered.Row(d), f.innovations.Row(d)
+	copy(state, f.predicted.Row(d))
 	f.riccati.sensors.read(f.data[d], f.Time, innovations)
 	for i := range f.riccati.sensors.present {
 		u, value := &f.riccati.updates[i], innovations[i]
@@ -104,11 +108,17 @@ func (f *Filter) contradicts(z Row, state []float64, value float64) bool {
 
 // Expected returns the mean of a component of dataset d at this time, given the times before.
 func (f *Filter) Expected(d, component int) float64 {
-	return f.riccati.model.observation(f.Time)[component].Dot(f.Predicted.Row(d))
+	if head := f.head(); head != nil {
+		return head.expected[component]
+	}
+	return f.riccati.model.observation(f.Time)[component].Dot(f.predicted.Row(d))
 }
 
 // Variance returns the variance that goes with [Filter.Expected], which may be +Inf.
 func (f *Filter) Variance(component int) float64 {
+	if head := f.head(); head != nil {
+		return head.variances[component]
+	}
 	r := f.riccati
 	if present := r.sensors.present; len(present) > 0 && present[0] == component && !r.updates[0].diffuse {
 		return r.updates[0].variance
@@ -131,20 +141,41 @@ func (f *Filter) Variance(component int) float64 {
 	return max(0, sum)
 }
 
-// PredictedCovariance returns the covariance of Predicted, valid until the next step, and whether it is finite.
-func (f *Filter) PredictedCovariance() (array.Matrix, bool) {
-	if r := f.riccati; r.roots != nil {
-		square(r.roots.before, r.predicted)
-	}
-	return f.riccati.predicted, f.riccati.unknownBefore.Rows == 0
+// State is the distribution of the state in the last dataset. It is valid until the filter's next step.
+type State struct {
+	Mean       []float64
+	Covariance array.Matrix
+	Finite     bool // whether every variance is
 }
 
-// FilteredCovariance is [Filter.PredictedCovariance] for Filtered.
-func (f *Filter) FilteredCovariance() (array.Matrix, bool) {
-	if r := f.riccati; r.roots != nil {
+// PredictedState returns the state given the times before this one.
+func (f *Filter) PredictedState() State {
+	r := f.riccati
+	if head := f.head(); head != nil {
+		return head.predicted
+	} else if r.roots != nil {
+		square(r.roots.before, r.predicted)
+	}
+	return State{f.predicted.Row(len(f.data) - 1), r.predicted, r.unknownBefore.Rows == 0}
+}
+
+// FilteredState returns the state given this time too.
+func (f *Filter) FilteredState() State {
+	r := f.riccati
+	if head := f.head(); head != nil {
+		return head.filtered
+	} else if r.roots != nil {
 		square(r.roots.now, r.filtered)
 	}
-	return f.riccati.filtered, f.riccati.unknown.Rows == 0
+	return State{f.filtered.Row(len(f.data) - 1), r.filtered, r.unknown.Rows == 0}
+}
+
+// head returns the filter that answers in place of f at this time, or nil.
+func (f *Filter) head() *wide {
+	if f.vague == nil {
+		return nil
+	}
+	return f.vague.head
 }
 
 // Density gathers the parts of a Gaussian log-likelihood.
@@ -171,6 +202,9 @@ func (d Density) Concentrated() (scale, logLikelihood float64) {
 // AddTo adds this time of the last dataset to a density, which must have had every time before.
 // A diffuse step adds log F∞ alone, so unknown starting values are integrated out against 1.
 func (f *Filter) AddTo(d *Density) {
+	if f.Time == 0 && f.vague != nil {
+		d.Count, d.LogDet = d.Count-len(f.vague.states), d.LogDet-f.vague.logDet
+	}
 	if f.changed {
 		d.lastLogDet = 0
 	}

@@ -8,8 +8,23 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 )
 
-// ErrImprecise says that a filter of covariances has lost digits that [NewRootFilter] would keep.
-var ErrImprecise = errors.New("the covariances have lost too many digits")
+// imprecise says that a filter has lost digits that the next would keep.
+type imprecise struct{ next *Filter }
+
+func (imprecise) Error() string { return "the filter has lost too many digits" }
+
+// Carefully calls attempt with a new filter, on which it is to call [Smooth], and again with a slower one
+// for as long as that finds too many digits lost.
+func Carefully(f *Filter, attempt func(*Filter) error) error {
+	for {
+		err := attempt(f)
+		lost, again := errors.AsType[imprecise](err)
+		if !again {
+			return err
+		}
+		f = lost.next
+	}
+}
 
 // gauge estimates the relative error that subtraction leaves in a filter and its smoother. Variances fall
 // steeply after a vague start or a long gap, and where the first observations barely tell states apart.
@@ -17,7 +32,11 @@ type gauge struct {
 	finite, infinite []float64 // the greatest variances so far of each component's prediction
 	fall, diffuse    float64   // the most that each kind has fallen
 	gain             float64   // the most by which observations have shrunk a variance
-	exact            bool      // whether an observation had no noise
+
+	// The factor by which the states' variances exceed that of a prediction from them: at the last observation, and at most.
+	cancelled, mostCancelled float64
+
+	exact bool // whether an observation had no noise
 }
 
 func newGauge(components int) gauge {
@@ -26,6 +45,9 @@ func newGauge(components int) gauge {
 
 // read notes the time at which r stands.
 func (g *gauge) read(r *riccati) {
+	if len(r.sensors.present) > 0 {
+		g.cancelled = 0
+	}
 	for i, component := range r.sensors.present {
 		u, size := &r.updates[i], r.largestVariance(r.updates[i].z)
 		g.finite[component] = max(g.finite[component], size)
@@ -39,6 +61,8 @@ func (g *gauge) read(r *riccati) {
 			g.diffuse = max(g.diffuse, g.infinite[component]/u.variance)
 		} else if u.variance != 0 {
 			g.fall = max(g.fall, g.finite[component]/math.Abs(u.variance))
+			g.cancelled = max(g.cancelled, size/math.Abs(u.variance))
+			g.mostCancelled = max(g.mostCancelled, g.cancelled)
 		}
 	}
 }
@@ -104,7 +128,9 @@ func (s *smoothing) wantsRoots(f *Filter) bool {
 // warnOfLoss speaks up where roots are too slow, or do not suffice.
 func (s *smoothing) warnOfLoss(ctx context.Context, f *Filter) {
 	loss := s.gauge.loss(s.Covariance != nil)
-	if f.riccati.roots != nil {
+	if f.vague != nil {
+		loss = max(f.vague.loss, 1e-16*math.Sqrt(s.gauge.fall), 1e-13*math.Sqrt(s.gauge.cancelled))
+	} else if f.riccati.roots != nil {
 		loss = 1e-12 * math.Sqrt(min(s.gauge.diffuse, s.gauge.fall)) // a diffuse step ignores what it barely sees
 	}
 	if !(loss <= 1e-3) {

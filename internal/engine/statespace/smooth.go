@@ -26,9 +26,9 @@ type Smoothing struct {
 // are kept for one block of times and recomputed from a bookmark for the others, so their memory
 // grows as the root of the length.
 //
-// After [ErrImprecise], start again with a filter from [NewRootFilter].
+// Call it within [Carefully].
 func Smooth(ctx context.Context, f *Filter, want Smoothing) (array.Stack, error) {
-	x, k := f.data[len(f.data)-1], f.Predicted.Cols
+	x, k := f.data[len(f.data)-1], f.predicted.Cols
 	s := &smoothing{
 		Smoothing: want, model: f.riccati.model, gauge: newGauge(x.Rows),
 		means:       array.NewStack(len(f.data), len(want.Combinations), x.Cols),
@@ -40,7 +40,7 @@ func Smooth(ctx context.Context, f *Filter, want Smoothing) (array.Stack, error)
 	if f.riccati.roots == nil {
 		back = newSmoother(s)
 	} else {
-		back, again.roots = newRootSmoother(s), newRoots(k)
+		back, again.roots = &rootSmoother{smoothing: s}, newRoots(k)
 		block, _ = rootBlockFor(x.Cols, k, x.Rows, s.model.shocks(), len(want.Combinations))
 	}
 	var marks []bookmark
@@ -56,11 +56,15 @@ func Smooth(ctx context.Context, f *Filter, want Smoothing) (array.Stack, error)
 			return s.means, err
 		}
 		if s.wantsRoots(f) {
-			return s.means, ErrImprecise
+			return s.means, imprecise{newRootFilter(s.model, f.data...)}
 		}
 	}
 	if f.riccati.unknown.Rows > 0 {
 		return s.means, ErrUndetermined
+	}
+	rough := s.wantsVagueStart(f)
+	if rough {
+		s.Covariance = func(int, array.Matrix) {} // those at time 0 are needed, wanted or not
 	}
 	back.end(f.riccati)
 	for b, mark := range slices.Backward(marks) {
@@ -77,7 +81,12 @@ func Smooth(ctx context.Context, f *Filter, want Smoothing) (array.Stack, error)
 		}
 	}
 	if ctx.Err() == nil && s.wantsRoots(f) {
-		return s.means, ErrImprecise
+		return s.means, imprecise{newRootFilter(s.model, f.data...)}
+	}
+	if ctx.Err() == nil && rough {
+		if next := s.vagueFilter(f, back.(*rootSmoother)); next != nil {
+			return s.means, imprecise{next}
+		}
 	}
 	s.warnOfLoss(ctx, f)
 	return s.means, ctx.Err()
@@ -99,7 +108,7 @@ func (s *smoothing) note(f *Filter, t int) {
 	for d := range f.data {
 		means := s.means.Matrix(d)
 		for c, combination := range s.Combinations {
-			means.Set(c, t, combination.Dot(f.Predicted.Row(d)))
+			means.Set(c, t, combination.Dot(f.predicted.Row(d)))
 		}
 	}
 	s.Visit(t)
@@ -137,7 +146,7 @@ func SmoothingBytes(times, states, components, shocks, combinations int) float64
 	_, bytes := blockFor(max(1, times), states, components, combinations)
 	if rootsAffordable(times, states, shocks, combinations) {
 		_, ofRoots := rootBlockFor(max(1, times), states, components, shocks, combinations)
-		bytes = max(bytes, ofRoots+8*50*float64(states*states))
+		bytes = max(bytes, ofRoots+8*110*float64(states*states))
 	}
 	return bytes + 8*(20*float64(states*states)+float64(components)*float64(times+2*components))
 }

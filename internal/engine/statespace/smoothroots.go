@@ -57,18 +57,6 @@ type frame struct {
 	loadings   array.Matrix // of each combination on the diffuse directions, last first, and the other sources
 }
 
-func newRootSmoother(s *smoothing) *rootSmoother {
-	k, diffuse, datasets, combinations := len(s.model.Mean), len(s.model.Diffuse), s.means.Count, len(s.Combinations)
-	columns := datasets
-	if s.Covariance != nil {
-		columns += diffuse + mostSources(k)
-	}
-	return &rootSmoother{
-		smoothing: s, sources: array.New(diffuse+mostSources(k), columns), diffuse: diffuse, width: datasets,
-		combined: array.New(combinations, columns), covariance: array.New(combinations, combinations),
-	}
-}
-
 func (s *rootSmoother) reset() { s.used = 0 }
 
 func (s *rootSmoother) add(r *riccati, _ bool) {
@@ -93,7 +81,16 @@ func (s *rootSmoother) add(r *riccati, _ bool) {
 	}
 }
 
-func (s *rootSmoother) end(r *riccati) { s.restore(0, r.roots.now.Rows) }
+func (s *rootSmoother) end(r *riccati) {
+	k, combinations, columns := len(s.model.Mean), len(s.Combinations), s.means.Count
+	s.diffuse, s.width = len(s.model.Diffuse), s.means.Count
+	if s.Covariance != nil {
+		columns += s.diffuse + mostSources(k)
+	}
+	s.sources = array.New(s.diffuse+mostSources(k), columns)
+	s.combined, s.covariance = array.New(combinations, columns), array.New(combinations, combinations)
+	s.restore(0, r.roots.now.Rows)
+}
 
 func (s *rootSmoother) source(i int) []float64 { return s.sources.Row(s.diffuse + i)[:s.width] }
 

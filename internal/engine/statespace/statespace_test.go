@@ -128,7 +128,7 @@ func inverse(a mat.Matrix) *mat.Dense {
 
 // smoothWith returns the results of a new filter.
 func smoothWith(t *testing.T, f *Filter) (means array.Matrix, variances array.Stack, d Density, err error) {
-	k := f.Predicted.Cols
+	k := f.predicted.Cols
 	variances = array.NewStack(f.data[0].Cols, k, k)
 	all, err := Smooth(t.Context(), f, Smoothing{
 		Combinations: SparseOf(linalg.Identity(k)), Visit: func(int) { f.AddTo(&d) },
@@ -138,9 +138,10 @@ func smoothWith(t *testing.T, f *Filter) (means array.Matrix, variances array.St
 }
 
 func smoothAll(t *testing.T, m *Model, x array.Matrix) (means array.Matrix, variances array.Stack, d Density, err error) {
-	if means, variances, d, err = smoothWith(t, NewFilter(m, x)); errors.Is(err, ErrImprecise) {
-		return smoothWith(t, NewRootFilter(m, x))
-	}
+	err = Carefully(NewFilter(m, x), func(f *Filter) (err error) {
+		means, variances, d, err = smoothWith(t, f)
+		return err
+	})
 	return means, variances, d, err
 }
 
@@ -149,9 +150,9 @@ func TestSmootherMatchesJointDistribution(t *testing.T) {
 	for seed := range uint64(32) {
 		m, x := randomCase(seed, times)
 		mean, covariance, logLikelihood := condition(m, x)
-		for _, f := range []*Filter{NewFilter(m, x), NewRootFilter(m, x)} {
+		for _, f := range []*Filter{NewFilter(m, x), newRootFilter(m, x)} {
 			means, variances, density, err := smoothWith(t, f)
-			if errors.Is(err, ErrImprecise) && f.riccati.roots == nil && len(m.Diffuse) > 0 {
+			if errors.As(err, new(imprecise)) && f.riccati.roots == nil && len(m.Diffuse) > 0 {
 				continue
 			} else if err != nil {
 				t.Fatal(err)
@@ -176,7 +177,7 @@ func TestRootsAgreeAcrossBlocksAndExactObservations(t *testing.T) {
 			t.Fatalf("a block holds %d times", block)
 		}
 		wantMeans, wantVariances, want, err := smoothWith(t, NewFilter(m, x))
-		means, variances, density, rootErr := smoothWith(t, NewRootFilter(m, x))
+		means, variances, density, rootErr := smoothWith(t, newRootFilter(m, x))
 		if err := errors.Join(err, rootErr); err != nil {
 			t.Fatal(err)
 		}

@@ -2,7 +2,6 @@ package structural
 
 import (
 	"context"
-	"errors"
 	"math"
 
 	"github.com/loeve-fda/loeve/internal/engine/acf"
@@ -47,11 +46,12 @@ func report(ctx context.Context, m *Model, data Data, horizon int, level float64
 		r.Prediction = *prediction
 		return r, nil
 	}
-	p := m.newPass(data, horizon, statespace.NewFilter)
-	if r.Components, r.ComponentStandardErrors, err = p.smooth(ctx); errors.Is(err, statespace.ErrImprecise) {
-		p = m.newPass(data, horizon, statespace.NewRootFilter)
+	p := m.newPass(data, horizon)
+	err = statespace.Carefully(p.filter, func(f *statespace.Filter) (err error) {
+		p.start(f)
 		r.Components, r.ComponentStandardErrors, err = p.smooth(ctx)
-	}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

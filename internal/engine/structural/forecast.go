@@ -20,7 +20,7 @@ func (m *Model) Forecast(ctx context.Context, data Data, horizon int, level floa
 	if m.Exact != nil {
 		return m.Exact.Forecast(data.X, horizon)
 	}
-	return m.newPass(data, horizon, statespace.NewFilter).finish(ctx, level)
+	return m.newPass(data, horizon).finish(ctx, level)
 }
 
 // pass is one run of the filter through the covariates and x together.
@@ -29,6 +29,7 @@ type pass struct {
 	settings settings
 	data     Data
 	centred  [][]float64 // the covariates less their first values, which the level takes up
+	rounding []float64   // of each, for [recursive]
 
 	filter           *statespace.Filter
 	regression       *recursive
@@ -37,28 +38,32 @@ type pass struct {
 	innovations      []float64
 }
 
-func (m *Model) newPass(data Data, horizon int, newFilter func(*statespace.Model, ...array.Matrix) *statespace.Filter) *pass {
+func (m *Model) newPass(data Data, horizon int) *pass {
 	params, end := m.params(), len(data.X)+horizon
 	p := &pass{
 		layout: params.layout(), settings: params.fixed(), data: data,
-		means: array.Missing(end), variances: make([]float64, end), innovations: make([]float64, data.Covariates.Rows),
+		means: make([]float64, end), variances: make([]float64, end), innovations: make([]float64, data.Covariates.Rows),
 	}
 	var series []array.Matrix
-	var rounding []float64
 	for _, row := range data.CovariateRows(end) {
 		row = slices.Clone(row)
 		floats.AddConst(-row[0], row)
 		p.centred, series = append(p.centred, row), append(series, statespace.Of(row))
-		rounding = append(rounding, 1e-10*stats.MaxAbs(row[:len(data.X)]))
+		p.rounding = append(p.rounding, 1e-10*stats.MaxAbs(row[:len(data.X)]))
 	}
-	p.filter, p.regression = newFilter(p.model(p.settings), append(series, statespace.Of(data.X))...), newRecursive(rounding)
+	p.start(statespace.NewFilter(p.model(p.settings), append(series, statespace.Of(data.X))...))
 	return p
+}
+
+// start goes back to before time 0, with a new filter.
+func (p *pass) start(f *statespace.Filter) {
+	p.filter, p.regression, p.density = f, newRecursive(p.rounding), statespace.Density{}
 }
 
 func (p *pass) visit(t int) {
 	p.filter.AddTo(&p.density)
 	variance := p.filter.Variance(0)
-	if p.variances[t] = variance; math.IsInf(variance, 1) {
+	if p.means[t], p.variances[t] = math.NaN(), variance; math.IsInf(variance, 1) {
 		return
 	}
 	for j, row := range p.centred {
