@@ -147,7 +147,7 @@ func (r *Regression) keepLevels(ctx context.Context, levels [][]float64, differe
 
 func (r *Regression) standardise(ctx context.Context, white, levels [][]float64) error {
 	m, rows := len(white)-1, r.rows[r.gaps:]
-	design := array.New(len(white[m]), m)
+	design, origins := array.New(len(white[m]), m), r.centre(white, levels)
 	for j := 0; j < m && ctx.Err() == nil; j++ {
 		row := white[j]
 		if stats.MaxAbs(row) > 1e-14*stats.MaxAbs(levels[j]) { // else it is what rounding left of zero
@@ -174,6 +174,9 @@ func (r *Regression) standardise(ctx context.Context, white, levels [][]float64)
 		floats.Scale(1/qr.L.At(j, j), rows[j])
 		addScaled(rows[m], -r.ordinary[j], rows[j])
 	}
+	for j, origin := range origins {
+		r.factor.L.Row(j)[0] += origin * r.factor.L.At(0, 0)
+	}
 	r.factor.Backward(r.ordinary)
 	r.Scale = floats.Norm(residual, 2) / math.Sqrt(float64(r.Count))
 	if !(r.Scale > 1e-14*stats.MaxAbs(levels[m])) {
@@ -181,6 +184,23 @@ func (r *Regression) standardise(ctx context.Context, white, levels [][]float64)
 	}
 	floats.Scale(1/r.Scale, rows[m])
 	return nil
+}
+
+// centre takes their first values out of the regressors that follow a constant, and returns what it took.
+// One that lies far from zero would otherwise pass for collinear with the constant.
+func (r *Regression) centre(white, levels [][]float64) (origins []float64) {
+	m, rows := len(white)-1, r.rows[r.gaps:]
+	if m < 2 || r.differences.Degree() > 0 || slices.ContainsFunc(levels[0], func(v float64) bool { return v != 1 }) {
+		return nil
+	}
+	origins = make([]float64, m)
+	for j := 1; j < m; j++ {
+		origins[j] = levels[j][0]
+		if addScaled(rows[j], -origins[j], rows[0]); !r.differenced { // or else they are the same rows
+			addScaled(white[j], -origins[j], white[0])
+		}
+	}
+	return origins
 }
 
 // Regressors returns the length of b.
