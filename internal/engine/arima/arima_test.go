@@ -124,6 +124,18 @@ func TestFitNearADoubleUnitRootReachesThePeak(t *testing.T) {
 	}
 }
 
+// The barrier before the bound may cost a few hundredths of the log-likelihood.
+func TestFitAtTheBoundIsNoLowerThanOneThatItContains(t *testing.T) {
+	for seed := range uint64(4) {
+		x := mapped(simulated(seed, 100, polynomial{1, -1}, polynomial{1}), func(t int, v float64) float64 { return 1000*float64(t) + v })
+		smaller, _ := enginetest.First[Result](t, job(`{"order": [2, 0, 1]}`, x))
+		r, _ := enginetest.First[Result](t, job(`{"order": [3, 0, 1], "horizon": 1}`, x))
+		if r.LogLikelihood < smaller.LogLikelihood-0.1 || r.Upper[0]-r.Lower[0] > 8 || math.Abs(r.Forecast[0]-x[99]-1000) > 3 {
+			t.Errorf("seed %d: log-likelihoods %v and %v, and limits %v to %v after %v", seed, r.LogLikelihood, smaller.LogLikelihood, r.Lower, r.Upper, x[99])
+		}
+	}
+}
+
 func TestVerySmoothAutoregressionIsRecovered(t *testing.T) {
 	a := polynomial{1}
 	for range 4 {
@@ -161,6 +173,31 @@ func TestResultsFollowUnitsAndOrigin(t *testing.T) {
 			enginetest.Close(t, "upper", mapped(got.Upper, func(_ int, v float64) float64 { return (v - change[1]) / change[0] }), want.Upper, 1e-5)
 		}
 	}
+}
+
+// Generalised least squares does not depend on a covariate's origin, but for the constant.
+func TestCovariateFarFromZeroIsNotTheConstant(t *testing.T) {
+	const origin = 1e12
+	far := mapped(simulated(12, 205, polynomial{1}, polynomial{1}), func(_ int, v float64) float64 { return origin + v })
+	near := mapped(far, func(_ int, v float64) float64 { return v - origin })
+	x := mapped(simulated(13, 200, polynomial{1, -0.5}, polynomial{1}), func(t int, v float64) float64 { return 7 + 2*near[t] + v })
+	gappy := func(every int) []float64 {
+		return mapped(x, func(t int, v float64) float64 { return []float64{v, math.NaN()}[t%every/(every-1)] })
+	}
+	for params, x := range map[string][]float64{
+		`{}`: x, `{"order": [1, 0, 0], "covariate_form": "armax"}`: x, `{"order": [1, 0, 0]}`: gappy(90), `{"order": [1, 0, 1]}`: gappy(4),
+	} {
+		want, _ := enginetest.First[Result](t, job(params, x, near))
+		got, _ := enginetest.First[Result](t, job(params, x, far))
+		invariants := func(r *Result) []float64 {
+			return slices.Concat(r.Coefficients.AR, r.Coefficients.Covariates, r.StandardErrors.Covariates, []float64{r.LogLikelihood / 100})
+		}
+		enginetest.Close(t, params, invariants(got), invariants(want), 1e-6)
+		enginetest.Close(t, "constant", []float64{*got.Coefficients.Constant, *got.StandardErrors.Constant},
+			[]float64{-origin * want.Coefficients.Covariates[0], origin * want.StandardErrors.Covariates[0]}, 1e-6)
+		enginetest.Close(t, "forecast", got.Forecast, want.Forecast, 1e-4)
+	}
+	enginetest.Refused(t, job(`{"order": [1, 0, 0]}`, x, mapped(far, func(t int, _ float64) float64 { return 0.1*float64(t+3) - 0.1*float64(t) })), "collinear")
 }
 
 func TestBoxCoxKeepsLimitsPositiveInAnyUnits(t *testing.T) {
@@ -253,6 +290,13 @@ func TestCandidatesAreHeadedByTheChosenModel(t *testing.T) {
 	if r.AICc > truth.AICc+0.01 {
 		t.Errorf("AICc is %v, and that of the true orders %v", r.AICc, truth.AICc)
 	}
+}
+
+// A climb from the neighbouring model ends on a lower peak of these orders. The value is that of R 4.5.3: arima(diff(diff(head(
+// AirPassengers, 126), 12)), c(1, 0, 1), include.mean = FALSE, method = "ML", init = c(0.6, -0.9), transform.pars = FALSE).
+func TestSearchFindsTheHigherPeakOfAMixedModel(t *testing.T) {
+	r, _ := enginetest.First[Result](t, job(`{"period": 12}`, enginetest.Data(t, "series-airpassengers").Values.Row(0)[:126]))
+	enginetest.Close(t, "log-likelihood", []float64{r.LogLikelihood}, []float64{-423.5082106}, 1e-8)
 }
 
 func TestStepsBetweenCoefficientsAndPartialsUndoEachOther(t *testing.T) {

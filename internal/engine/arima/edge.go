@@ -20,10 +20,31 @@ const (
 	mostVariance  = 1e12 // past this, rounding the coefficients could leave them not stationary
 )
 
-// settle finishes a fit near a unit root, where the usual climb stops short, whether it notices or not.
+// settle finishes a fit near a unit root, where the usual climb stops short, whether it notices or not. Near
+// the bound, a mixed model can waste terms on factors that cancel on the unit circle, and no small step undoes
+// that. So it also starts from the fit with one lag fewer, if that is higher.
+func (e *estimate) settle(ctx context.Context) (*estimate, error) {
+	best, err := e.climbSteeply(ctx)
+	if err != nil || e.form.armax || e.form.p < 2 || e.form.q == 0 || best.arVariance < mostVariance/1e4 {
+		return best, err
+	}
+	smaller := e.form
+	smaller.p--
+	nested, err := e.sample.fitThoroughly(ctx, smaller)
+	if err != nil || !(nested.logLikelihood > best.logLikelihood) {
+		return best, err
+	}
+	padded := nested.sample.objective(ctx, e.form).estimateAt(optim.Result{X: slices.Insert(nested.X, smaller.p, 0)})
+	if other, err := padded.climbRidge(ctx, nested.sample); err != nil || other.logLikelihood > best.logLikelihood {
+		return other, err
+	}
+	return best, nil
+}
+
+// climbSteeply goes on from e, and from Burg's estimates if they are better.
 // The quick filter carries its first rounding to the end, so the general one takes over if they disagree
 // and it is affordable.
-func (e *estimate) settle(ctx context.Context) (*estimate, error) {
+func (e *estimate) climbSteeply(ctx context.Context) (*estimate, error) {
 	const mostWork = 2e7
 	quick, err := e.climbRidge(ctx, e.sample)
 	if err == nil && !e.form.armax {
@@ -47,24 +68,18 @@ func (e *estimate) settle(ctx context.Context) (*estimate, error) {
 	return quick.climbRidge(ctx, &general)
 }
 
-// burgStart returns the variables of a plain autoregression, whose partial autocorrelations each make the
-// forward and backward errors least (Burg 1968). A climb from white noise can end on the bound far from it.
+// burgStart returns the variables of a plain autoregression. A climb from white noise can end on the bound far from it.
 func (e *estimate) burgStart() []float64 {
 	x := slices.Clone(e.sample.data.X)
 	for j, b := range e.regression {
 		floats.AddScaled(x, -b, e.sample.regressors[j])
 	}
-	forward := e.form.differences().Apply(statespace.Filled(x))
+	w := e.form.differences().Apply(statespace.Filled(x))
 	if e.form.constant {
-		floats.AddConst(-stats.Mean(forward), forward)
+		floats.AddConst(-stats.Mean(w), w)
 	}
-	backward, start := slices.Clone(forward), make([]float64, len(e.X))
-	for k := range e.form.p {
-		forward, backward = forward[1:], backward[:len(backward)-1]
-		partial := 2 * floats.Dot(forward, backward) / (floats.Dot(forward, forward) + floats.Dot(backward, backward))
-		for t, v := range forward {
-			forward[t], backward[t] = v-partial*backward[t], backward[t]-partial*v
-		}
+	start := make([]float64, len(e.X))
+	for k, partial := range acf.Burg(w, e.form.p) {
 		start[k] = math.Asin(partial)
 	}
 	return start

@@ -22,11 +22,11 @@ type Candidate struct {
 // stepwise is the search of Hyndman and Khandakar (2008), with exact likelihoods throughout. It moves
 // to the best of all neighbours, which it fits in parallel from the coefficients that it stands on.
 type stepwise struct {
-	least, most form
-	samples     map[bool]*sample // by whether they have the constant
-	tried       map[form]bool
-	fits        []*estimate
-	best        *estimate
+	least, most         form
+	samples             map[bool]*sample // by whether they have the constant
+	tried, reconsidered map[form]bool
+	fits                []*estimate
+	best                *estimate
 }
 
 func chooseModel(ctx context.Context, data Data, seasons []Season, p Params) (*estimate, []Candidate, error) {
@@ -34,7 +34,7 @@ func chooseModel(ctx context.Context, data Data, seasons []Season, p Params) (*e
 	if err != nil {
 		return nil, nil, err
 	}
-	s := &stepwise{least: least, most: p.largestForm(), tried: map[form]bool{}}
+	s := &stepwise{least: least, most: p.largestForm(), tried: map[form]bool{}, reconsidered: map[form]bool{}}
 	exact, err := samplesFor(ctx, data, seasons, least, p)
 	if err != nil {
 		return nil, nil, err
@@ -44,7 +44,11 @@ func chooseModel(ctx context.Context, data Data, seasons []Season, p Params) (*e
 	}
 	for round, forms := 1, s.openings(); ; round, forms = round+1, s.neighbours() {
 		before := s.best
-		if err := s.try(ctx, forms); err != nil {
+		err := s.try(ctx, forms)
+		if err == nil && s.best == before {
+			err = s.reconsider(ctx)
+		}
+		if err != nil {
 			return nil, nil, err
 		}
 		engine.Progress(ctx, 1-math.Pow(0.7, float64(round)))
@@ -55,7 +59,7 @@ func chooseModel(ctx context.Context, data Data, seasons []Season, p Params) (*e
 	f := s.best.form
 	best, err := exact[f.constant].fit(ctx, f, s.best.Result, closely)
 	if err == nil && exact[f.constant] == s.best.sample {
-		if f.wellInside(best.coefficients) {
+		if best.admissible() {
 			*s.best = *best
 		}
 		best = s.best
@@ -113,7 +117,7 @@ func (s *stepwise) try(ctx context.Context, proposed []form) error {
 	}
 	fits := make([]*estimate, len(forms))
 	err := parallel.For(ctx, len(forms), func(i int) (err error) {
-		fits[i], err = s.fit(ctx, forms[i])
+		fits[i], err = s.fit(ctx, forms[i], s.nearBest(forms[i]))
 		return err
 	})
 	if err != nil {
@@ -121,11 +125,9 @@ func (s *stepwise) try(ctx context.Context, proposed []form) error {
 	}
 	var fallback *estimate
 	for _, e := range fits {
-		if math.IsNaN(e.logLikelihood) || !e.form.wellInside(e.coefficients) {
+		if s.fits = append(s.fits, e); !e.admissible() {
 			fallback = e
-			continue
-		}
-		if s.fits = append(s.fits, e); s.best == nil || e.aicc() < s.best.aicc() {
+		} else if s.best == nil || e.aicc() < s.best.aicc() {
 			s.best = e
 		}
 	}
@@ -135,15 +137,50 @@ func (s *stepwise) try(ctx context.Context, proposed []form) error {
 	return nil
 }
 
-func (s *stepwise) fit(ctx context.Context, f form) (*estimate, error) {
-	start := optim.Result{X: make([]float64, f.terms())}
+// reconsider climbs again, from the starts that given orders would have, for the models that come close to the
+// best. One climb leaves about a tenth of all models on a lower peak.
+func (s *stepwise) reconsider(ctx context.Context) error {
+	const contending = 4 // in AICc
+	var places []int
+	var starts [][]float64
+	for i, e := range s.fits {
+		if all := e.form.starts(); len(all) > 1 && !s.reconsidered[e.form] && e.aicc() < s.best.aicc()+contending {
+			s.reconsidered[e.form] = true
+			places, starts = append(places, slices.Repeat([]int{i}, len(all))...), append(starts, all...)
+		}
+	}
+	fits := make([]*estimate, len(starts))
+	err := parallel.For(ctx, len(starts), func(i int) (err error) {
+		fits[i], err = s.fit(ctx, s.fits[places[i]].form, starts[i])
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for i, e := range fits {
+		if e.logLikelihood > s.fits[places[i]].logLikelihood+roughly && e.admissible() {
+			if s.fits[places[i]] = e; e.aicc() < s.best.aicc() {
+				s.best = e
+			}
+		}
+	}
+	return nil
+}
+
+// nearBest returns the variables of the best model so far, cut or padded with zeros to suit f.
+func (s *stepwise) nearBest(f form) []float64 {
+	x := make([]float64, f.terms())
 	if s.best != nil {
 		from := s.best.form.factors(s.best.X)
-		for i, factor := range f.factors(start.X) {
+		for i, factor := range f.factors(x) {
 			copy(factor, from[i])
 		}
 	}
-	sample := s.samples[f.constant]
+	return x
+}
+
+func (s *stepwise) fit(ctx context.Context, f form, x []float64) (*estimate, error) {
+	start, sample := optim.Result{X: x}, s.samples[f.constant]
 	if head := sample.head(f); head != sample {
 		near, err := head.fit(ctx, f, start, roughly)
 		if err != nil {
@@ -151,10 +188,21 @@ func (s *stepwise) fit(ctx context.Context, f form) (*estimate, error) {
 		}
 		start = near.Result
 	}
-	return sample.fit(ctx, f, start, roughly)
+	e, err := sample.fit(ctx, f, start, roughly)
+	if err != nil || s.best == nil || !(e.aicc() < s.best.aicc()) || !e.admissible() {
+		return e, err
+	}
+	// A rough climb can stop anywhere on a ridge that leads to the boundary, so the search does not move on its word.
+	return sample.fit(ctx, f, e.Result, 10*closely)
+}
+
+// admissible reports whether the search may keep a fit.
+func (e *estimate) admissible() bool {
+	return !math.IsNaN(e.logLikelihood) && e.form.wellInside(e.coefficients)
 }
 
 func (s *stepwise) candidates() []Candidate {
+	s.fits = slices.DeleteFunc(s.fits, func(e *estimate) bool { return !e.admissible() })
 	slices.SortStableFunc(s.fits, func(a, b *estimate) int { return cmp.Compare(a.aicc(), b.aicc()) })
 	candidates := make([]Candidate, len(s.fits))
 	for i, e := range s.fits {

@@ -18,11 +18,7 @@ func Settle(ctx context.Context, f func([]float64) float64, start []float64, tol
 	best = Result{X: slices.Clone(start), Value: f(start)}
 	axes, moved := linalg.Identity(len(start)), make([]float64, len(start))
 	along := func(steps []float64) float64 {
-		copy(moved, best.X)
-		for i, step := range steps {
-			floats.AddScaled(moved, step, axes.Row(i))
-		}
-		return f(moved)
+		return f(floats.AddTo(moved, best.X, linalg.TMulVec(axes, steps)))
 	}
 	for round := 0; round < 40 && !best.Converged; round++ {
 		if axes, err = Axes(ctx, f, best.X, axes); err != nil {
@@ -72,11 +68,11 @@ func Axes(ctx context.Context, f func([]float64) float64, x []float64, guess arr
 		return guess, ctx.Err()
 	}
 	principal, err := linalg.EigenSym(ctx, hessian)
-	axes := array.New(k, k)
+	if err != nil {
+		return guess, err
+	}
+	axes, err := linalg.Mul(ctx, principal.Vectors, guess)
 	for i := 0; i < k && err == nil; i++ {
-		for j, weight := range principal.Vectors.Row(i) {
-			floats.AddScaled(axes.Row(i), weight, guess.Row(j))
-		}
 		floats.Scale(1/max(math.Sqrt(math.Abs(principal.Values[i])), 0.01, floats.Norm(axes.Row(i), 2)), axes.Row(i))
 	}
 	return axes, err
