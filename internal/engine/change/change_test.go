@@ -12,6 +12,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/enginetest"
 	"github.com/loeve-fda/loeve/internal/engine/lagcov/lagtest"
+	"github.com/loeve-fda/loeve/internal/engine/stats"
 )
 
 var process = lagtest.Process{Points: 9, Rank: 5, Memory: 0.4}
@@ -131,13 +132,34 @@ func TestSeriesAreAnsweredAloneAndKeepTheirGaps(t *testing.T) {
 	}
 }
 
-func TestManyShiftsThatHideEachOtherAreWarnedOf(t *testing.T) {
-	x := process.Draw(1, 1000)
+func TestManyShiftsThatHideEachOtherAreFound(t *testing.T) {
+	curves, noise := process.Draw(1, 1000), enginetest.Noise(1, 1, 1000)
 	for lo := 100; lo < 1000; lo += 200 {
-		shifted(x, lo, lo+100, 20)
+		shifted(curves, lo, lo+100, 20)
+		floats.AddConst(5, noise[lo:lo+100])
 	}
-	if r, done := enginetest.Run[Result](t, job(Changepoint, x, `{"seed": 1}`)); len(r.Changes.Changes) == 0 && !done.Warned("low_power") {
-		t.Error("no change is found, and there is no warning")
+	want := floats.Span(make([]float64, 9), 100, 900)
+	r, done := enginetest.Run[Changes](t, job(Changepoint, curves, `{"seed": 1}`))
+	if enginetest.Close(t, "locations in curves", locations(&r), want, 0); done.Warned("low_power") || r.Changes[0].PValue > 0.001 {
+		t.Errorf("the changes are %v, and the warnings %v", r.Changes, done.Warnings)
+	}
+	exact := slices.Repeat(slices.Concat(slices.Repeat([]float64{0.1}, 100), slices.Repeat([]float64{0.7}, 100)), 5)
+	for _, x := range [][]float64{noise, enginetest.Scaled(1e-9, noise), exact} {
+		found, _ := enginetest.First[Changes](t, job(Changepoint, enginetest.Series(x), `{"seed": 1}`))
+		enginetest.Close(t, "locations in a series", locations(found), want, 0.002)
+	}
+	if r, _ := enginetest.Run[Changes](t, job(Changepoint, curves, `{"seed": 1, "max_changes": 4}`)); len(r.Changes) != 4 {
+		t.Errorf("max_changes 4 gives %v", r.Changes)
+	}
+}
+
+func TestDependenceIsNotTakenForSteps(t *testing.T) {
+	for seed := range int64(100) {
+		x := lagtest.Process{Points: 3, Rank: 1, Memory: 0.95}.Draw(seed, 300).Values.Col(0)
+		floats.AddConst(-stats.Mean(x), x)
+		if found := findSteps(t.Context(), x, 10); found != nil {
+			t.Errorf("seed %d: steps at %v", seed, found.bounds)
+		}
 	}
 }
 

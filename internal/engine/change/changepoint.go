@@ -106,7 +106,7 @@ func changepointMemory(in engine.Shapes, p Params) float64 {
 	if in.Of("x").Missing > 0 {
 		copies++
 	}
-	return 8 * (testNumbers(rows, columns) + copies*rows*columns + changes*(rows+columns) + cores*256*min(rows, columns))
+	return 8 * (testNumbers(rows, columns) + copies*rows*columns + 6*rows + changes*(rows+columns) + cores*256*min(rows, columns))
 }
 
 func inCurves(ctx context.Context, x *dataset.Dataset, p Params) (*Changes, error) {
@@ -183,7 +183,7 @@ func find(ctx context.Context, s segmenter) (*Changes, error) {
 			"no change was found, but with under %d observations the test can miss a large one, above all if it is later undone", enoughForChangepoint)
 	} else if worth := float64(x.N) * x.Trace / floats.Sum(whole.Eigenvalues); len(splits) == 0 && worth < fewIndependent {
 		engine.Warn(ctx, "low_power", "#/inputs/x", "no change was found, but neighbours are so alike that the observations are worth about %.0f independent ones. "+
-			"Many shifts up and down look like that too: if you expect them, test shorter stretches, or give a small bandwidth", worth)
+			"Many small shifts up and down look like that too: if you expect them, test shorter stretches, or give a small bandwidth", worth)
 	}
 	c := &Changes{Location: whole.location, Test: whole.Test, Means: array.New(len(splits)+1, s.values.Cols)}
 	bounds := []int{0}

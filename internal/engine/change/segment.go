@@ -3,6 +3,7 @@ package change
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -11,6 +12,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/lagcov"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
+	"github.com/loeve-fda/loeve/internal/engine/stats"
 	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
@@ -24,6 +26,7 @@ type segmenter struct {
 // stretch is the test of rows lo to hi − 1. Location counts from the first row of all.
 type stretch struct {
 	lo, hi, location int
+	variance         float64
 	Test
 }
 
@@ -34,8 +37,14 @@ func (s segmenter) segment(ctx context.Context, x *lagcov.Series) (whole *stretc
 	if err := s.test(ctx, whole, x); err != nil {
 		return nil, nil, err
 	}
+	var steady []*stretch
 	for open := []*stretch{whole}; ; {
-		open = slices.DeleteFunc(open, func(st *stretch) bool { return st.PValue >= 1-s.Level })
+		for _, st := range open {
+			if !s.significant(st) {
+				steady = append(steady, st)
+			}
+		}
+		open = slices.DeleteFunc(open, func(st *stretch) bool { return !s.significant(st) })
 		if len(open) == 0 {
 			break
 		}
@@ -51,8 +60,74 @@ func (s segmenter) segment(ctx context.Context, x *lagcov.Series) (whole *stretc
 		}
 		open = append(open[1:], sides...)
 	}
+	if len(splits) < s.MaxChanges && s.Bandwidth == 0 {
+		hidden, err := s.hidden(ctx, steady, s.MaxChanges-len(splits))
+		if err != nil {
+			return nil, nil, err
+		}
+		splits = append(splits, hidden...)
+	}
 	slices.SortFunc(splits, func(a, b *stretch) int { return a.location - b.location })
 	return whole, splits, nil
+}
+
+func (s segmenter) significant(st *stretch) bool { return st.PValue < 1-s.Level }
+
+// hidden returns the largest of the changes that the tests of these stretches took for dependence, as they do
+// with many shifts up and down. Each has passed the test of the rows between its neighbours.
+func (s segmenter) hidden(ctx context.Context, steady []*stretch, most int) (splits []*stretch, err error) {
+	const persistent = 3 // times the variance, which the long-run variance must pass
+	type step struct {
+		stretch
+		gain float64
+	}
+	var steps []step
+	for _, st := range steady {
+		if st.hi-st.lo < 3*s.MinSize || !(floats.Sum(st.Eigenvalues) > persistent*st.variance) {
+			continue
+		}
+		x, err := s.scores(ctx, st)
+		if err != nil {
+			return nil, err
+		}
+		found := findSteps(ctx, x, s.MinSize)
+		for i := 1; found != nil && i < len(found.bounds)-1; i++ {
+			lo, t, hi := found.bounds[i-1], found.bounds[i], found.bounds[i+1]
+			steps = append(steps, step{stretch{lo: st.lo + lo, hi: st.lo + hi, location: st.lo + t}, st.variance * found.gain(lo, t, hi)})
+		}
+	}
+	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(b.gain, a.gain) })
+	for _, step := range steps[:min(len(steps), 2*most)] {
+		st := step.stretch
+		if err := s.testPart(ctx, &st); err != nil {
+			return nil, err
+		}
+		if st.location = step.location; s.significant(&st) {
+			if splits = append(splits, &st); len(splits) == most {
+				break
+			}
+		}
+	}
+	return splits, ctx.Err()
+}
+
+// scores returns the rows of a stretch along the direction of its likeliest change, with mean 0 and variance 1.
+func (s segmenter) scores(ctx context.Context, st *stretch) ([]float64, error) {
+	before, err := linalg.ColumnMeans(ctx, s.values.Slice(st.lo, st.location))
+	if err != nil {
+		return nil, err
+	}
+	direction, err := linalg.ColumnMeans(ctx, s.values.Slice(st.location, st.hi))
+	if err != nil {
+		return nil, err
+	}
+	floats.Sub(direction, before)
+	floats.Scale(1/stats.MaxAbs(direction), direction)
+	floats.Mul(direction, s.weights)
+	x := linalg.MulVec(s.values.Slice(st.lo, st.hi), direction)
+	floats.AddConst(-stats.Mean(x), x)
+	floats.Scale(math.Sqrt(float64(len(x)))/floats.Norm(x, 2), x)
+	return x, nil
 }
 
 // testPart tests a stretch if it is long enough and varies.
@@ -74,7 +149,7 @@ func (s segmenter) testPart(ctx context.Context, st *stretch) error {
 // too many changes in short series. Ours is that of the null hypothesis.
 func (s segmenter) test(ctx context.Context, st *stretch, x *lagcov.Series) (err error) {
 	rows := s.values.Slice(st.lo, st.hi)
-	st.Cusum = cusum(rows, x.Mean, s.weights)
+	st.Cusum, st.variance = cusum(rows, x.Mean, s.weights), x.Trace
 	before := s.peak(st.Cusum)
 	st.location, st.Statistic = st.lo+before, st.Cusum[before-1]
 	if st.Window, err = s.window(ctx, rows, before); err != nil {
