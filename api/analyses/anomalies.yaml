@@ -43,7 +43,7 @@ result:
             allOf: [{$ref: "#/components/schemas/Integers"}]
             x-axes: [anomaly]
           scores:
-            description: How far each value is above what was expected, in units of `scale`. Null at gaps.
+            description: How far each value is above what was expected, in units of `scale`, or of `phase_scales` if present. Null at gaps.
             allOf: [{$ref: "#/components/schemas/Vector"}]
             x-axes: [time]
             x-kind: series
@@ -58,6 +58,10 @@ result:
             x-axes: [time]
             x-kind: series
           scale: {type: number, description: A robust standard deviation of the prediction errors.}
+          phase_scales:
+            description: The scale at each phase of the season, from position 0. Present only where the size of the errors clearly depends on the phase.
+            allOf: [{$ref: "#/components/schemas/Vector"}]
+            x-axes: [phase]
           threshold: {type: number, description: The threshold used.}
           window: {type: integer, description: The window used.}
           period: {type: integer, description: "The period used, which is 1 if the series has fewer than four."}

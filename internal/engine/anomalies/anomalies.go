@@ -29,14 +29,15 @@ type Params struct {
 
 // Result is the answer for one series.
 type Result struct {
-	Indices   []int     `json:"indices"`
-	Scores    []float64 `json:"scores"`
-	Expected  []float64 `json:"expected"`
-	Cleaned   []float64 `json:"cleaned"`
-	Scale     float64   `json:"scale"`
-	Threshold float64   `json:"threshold"`
-	Window    int       `json:"window"`
-	Period    int       `json:"period"`
+	Indices     []int     `json:"indices"`
+	Scores      []float64 `json:"scores"`
+	Expected    []float64 `json:"expected"`
+	Cleaned     []float64 `json:"cleaned"`
+	Scale       float64   `json:"scale"`
+	PhaseScales []float64 `json:"phase_scales,omitzero"`
+	Threshold   float64   `json:"threshold"`
+	Window      int       `json:"window"`
+	Period      int       `json:"period"`
 }
 
 // Analysis is anomalies.
@@ -145,17 +146,24 @@ func (r *Result) expect(ctx context.Context, x []float64, windows []int) error {
 // The factors make either the standard deviation of Gaussian noise.
 func (r *Result) score(x []float64) {
 	r.Scores = floats.SubTo(make([]float64, len(x)), x, r.Expected)
-	sizes := stats.Observed(r.Scores)
-	centre := stats.Median(sizes)
+	floats.AddConst(-stats.Median(stats.Observed(r.Scores)), r.Scores)
 	rounding := stats.Rounding * stats.MaxAbs(r.Expected) // not of x, where one huge value would hide all the others
-	for i, v := range sizes {
-		sizes[i] = math.Abs(v - centre)
+	sizes := make([]float64, len(x))
+	for t, v := range r.Scores {
+		sizes[t] = math.Abs(v)
 	}
-	if r.Scale = 1.4826 * stats.Median(sizes); r.Scale <= rounding {
-		r.Scale = 1.2533 * stats.Mean(sizes)
+	observed := stats.Observed(sizes)
+	if r.Scale = scaleOf(observed); r.Scale <= rounding {
+		r.Scale = 1.2533 * stats.Mean(observed)
+	}
+	scales := []float64{r.Scale}
+	if r.Period > 1 {
+		if byPhase := phaseScales(sizes, r.Period); byPhase != nil && slices.Min(byPhase) > rounding {
+			r.PhaseScales, scales = byPhase, byPhase
+		}
 	}
 	for t, v := range r.Scores {
-		if r.Scores[t] = (v - centre) / r.Scale; r.Scale <= rounding && !math.IsNaN(v) {
+		if r.Scores[t] = v / scales[t%len(scales)]; r.Scale <= rounding && !math.IsNaN(v) {
 			r.Scores[t] = 0
 		}
 	}

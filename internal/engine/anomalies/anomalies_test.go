@@ -110,12 +110,33 @@ func TestOneHugeValueHidesNoOther(t *testing.T) {
 	}
 }
 
-func TestNoiseThatStopsAtNightIsWarnedOf(t *testing.T) {
-	x := monthly(1, 240)
-	for at := 0; at < len(x); at += 12 {
-		clear(x[at : at+7])
+// solar returns hourly values that are 0 by night, and by day have noise that grows to a standard deviation of 1 at noon.
+func solar(seed, days int) []float64 {
+	x := enginetest.Noise(3, seed, 24*days)
+	for t := range x {
+		x[t] = max(0, -math.Cos(math.Pi*float64(t)/12)) * (10 + x[t])
 	}
-	if r, done := detected(t, `{"period": 12}`, x); !done.Warned("many_anomalies") {
+	return x
+}
+
+func TestNoiseThatStopsAtNightIsOrdinary(t *testing.T) {
+	const night, noon = 24 * 5, 24*9 + 12
+	x := solar(1, 60)
+	x[night], x[noon] = 3, 2
+	r, done := detected(t, `{"period": 24}`, x)
+	if !slices.Equal(r.Indices, []int{night, noon}) || done.Warned("many_anomalies") {
+		t.Fatalf("indices = %v, warnings %v", r.Indices, done.Warnings)
+	}
+	enginetest.Close(t, "scale at noon", r.PhaseScales[12:13], []float64{1}, 0.3)
+	if r, _ := detected(t, `{"period": 12}`, monthly(1, 240)); r.PhaseScales != nil {
+		t.Errorf("even noise has the scales %v", r.PhaseScales)
+	}
+}
+
+func TestNoiseThatGrowsIsWarnedOf(t *testing.T) {
+	x := enginetest.Noise(1, 1, 240)
+	copy(x[160:], enginetest.Scaled(20, x[160:]))
+	if r, done := detected(t, "", x); !done.Warned("many_anomalies") {
 		t.Errorf("%d values are flagged, with the warnings %v", len(r.Indices), done.Warnings)
 	}
 }

@@ -41,3 +41,17 @@ func TestFalseAlarmsAndPower(t *testing.T) {
 		}
 	}
 }
+
+func TestFalseAlarmsInSolarPower(t *testing.T) {
+	const runs = 500
+	for _, days := range []int{14, 30, 100} {
+		alarmed := 0.0
+		for seed := range runs {
+			clean, _ := detect(t.Context(), solar(seed, days), Params{Period: 24})
+			alarmed += float64(min(1, len(clean.Indices))) / runs
+		}
+		if t.Logf("%d days: %.1f%% of clean series raise an alarm", days, 100*alarmed); alarmed > 0.04 {
+			t.Fail()
+		}
+	}
+}
