@@ -47,6 +47,15 @@ func TestTheCommandWorksAlone(t *testing.T) {
 	exits(t, 0, loeve(wideCSV, "run", "describe", "-", "--fields", "mean"), `{"mean":[1,2,4.6666`)
 }
 
+func TestABacktestOfOneLeadPrintsEachScoreOnce(t *testing.T) {
+	for horizon, want := range map[string]int{"1": 1, "2": 2} {
+		command := loeve("", "run", "backtest", "../samples/passengers.csv", "--forecaster", `{"analysis": "naive"}`, "--horizon", horizon)
+		if printed := exits(t, 0, command, "overall.rmse"); strings.Count(printed, "rmse") != want {
+			t.Errorf("at horizon %s:\n%s", horizon, printed)
+		}
+	}
+}
+
 func TestTheCommandSaysWhatIsWrong(t *testing.T) {
 	exits(t, 2, loeve("", "run", "fcpa"), `"fpca"`)
 	exits(t, 2, loeve("", "run", "fpca", "absent.csv"), "absent.csv")

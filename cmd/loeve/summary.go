@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -21,7 +22,9 @@ func printSummary(ctx context.Context, c *client.Client, job *client.Job) error 
 			return err
 		}
 		for _, figure := range summary.Figures {
-			fmt.Fprintf(table, "%s\t%s\n", printable(figure.Name), show(figure))
+			if !repeatsOverall(figure, summary.Figures) {
+				fmt.Fprintf(table, "%s\t%s\n", printable(figure.Name), show(figure))
+			}
 		}
 		switch left := len(summary.Series) - i - 1; {
 		case left <= 0:
@@ -33,6 +36,11 @@ func printSummary(ctx context.Context, c *client.Client, job *client.Job) error 
 		fmt.Fprintln(table)
 		series = summary.Series[i+1]
 	}
+}
+
+// repeatsOverall reports whether a figure is a backtest's score at its only lead, which is the overall one too.
+func repeatsOverall(figure client.Figure, all []client.Figure) bool {
+	return figure.Count == 1 && slices.ContainsFunc(all, func(other client.Figure) bool { return other.Name == "overall."+figure.Name })
 }
 
 func show(figure client.Figure) string {
