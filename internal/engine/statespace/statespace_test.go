@@ -166,6 +166,38 @@ func TestSmootherMatchesJointDistribution(t *testing.T) {
 	}
 }
 
+// Five diffuse states with nearly the same persistence are seen through their sum, beside a stationary one.
+func TestBarelyFixedStartMatchesJointDistribution(t *testing.T) {
+	const times, k = 100, 6
+	rng := rand.New(rand.NewPCG(1, 1))
+	m, transition := Univariate(k), array.New(k, k)
+	for i := range k {
+		transition.Set(i, i, 1-0.008*float64(i))
+		m.Process.Matrix(0).Set(i, i, 0.01)
+	}
+	transition.Set(5, 5, -0.5)
+	m.Transition[0], m.Drive, m.Diffuse, m.Covariance.Data[35] = SparseOf(transition), normals(rng, times, k, 1), []int{4, 0, 1, 2, 3}, 2
+	m.Observation[0], m.Noise = Sparse{Row{}.Append(array.Ones(k), 0), Row{{5, 1}}}, covariances(rng, 1, 2, 4)
+	x := normals(rng, 2, times, 2)
+	x.Data[2], x.Data[times+3] = math.NaN(), math.NaN()
+	mean, covariance, logLikelihood := condition(m, x)
+	err := Carefully(NewFilter(m, x), func(f *Filter) error {
+		means, variances, density, err := smoothWith(t, f)
+		if err == nil {
+			enginetest.Close(t, "log-likelihood", []float64{density.Log()}, []float64{logLikelihood}, 1e-7)
+			enginetest.Close(t, "means", means.Transpose().Data, mean.RawVector().Data, 1e-6)
+			enginetest.Close(t, "first variance", variances.Data[:1], []float64{covariance.At(0, 0)}, 1e-6)
+			if f.vague == nil || f.head() != nil {
+				t.Errorf("the vague start is %+v", f.vague)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestRootsAgreeAcrossBlocksAndExactObservations(t *testing.T) {
 	const times = 6000
 	for _, exact := range []bool{false, true} {
