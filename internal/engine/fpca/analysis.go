@@ -87,11 +87,11 @@ func fitBy(ctx context.Context, method string, xs []*dataset.Dataset, p Params) 
 	case len(xs) > 1:
 		return fitJoint(ctx, xs, p)
 	}
-	m, err := Fit(ctx, xs[0].Values, Quadrature(xs[0]), p.options())
+	m, scores, err := fitWithScores(ctx, xs[0].Values, Quadrature(xs[0]), p.options())
 	if err != nil {
 		return nil, err
 	}
-	return &fitted{Method: method, spectrum: spectrumOf(m.Eigenvalues, m.TotalVariance), Variables: []variable{onGrid(xs[0], m)}}, nil
+	return &fitted{Method: method, spectrum: spectrumOf(m.Eigenvalues, m.TotalVariance), Variables: []variable{onGrid(xs[0], m)}, scores: scores}, nil
 }
 
 func memory(in engine.Shapes, p Params) float64 {

@@ -38,16 +38,28 @@ type Model struct {
 // Integrals use the given positive weights. Each φₖ has unit L² norm and is positive where its
 // magnitude peaks. Reference: Ramsay and Silverman (2005), Functional Data Analysis, section 8.4.
 func Fit(ctx context.Context, x array.Matrix, weights []float64, opt Options) (*Model, error) {
+	m, _, err := fitWithScores(ctx, x, weights, opt)
+	return m, err
+}
+
+// fitWithScores also returns the scores of x if they come at no cost, as they do when x is wide.
+func fitWithScores(ctx context.Context, x array.Matrix, weights []float64, opt Options) (m *Model, scores array.Matrix, err error) {
 	if x.Rows < 2 {
-		return nil, ErrNoVariation
+		return nil, scores, ErrNoVariation
 	}
 	roots := linalg.Sqrt(weights)
-	e, mean, total, err := linalg.CenteredAxes(ctx, x, roots, opt.keep(x.Rows))
+	axes, mean, err := linalg.CenteredAxes(ctx, x, roots, opt.keep(x.Rows))
 	if err != nil {
-		return nil, err
+		return nil, scores, err
 	}
-	floats.Scale(1/float64(x.Rows-1), e.Values)
-	return newModel(e, roots, mean, weights, total/float64(x.Rows-1))
+	lengths := linalg.Sqrt(axes.Values)
+	floats.Mul(lengths, toFunctions(axes.Vectors, roots))
+	if axes.Left.Rows > 0 {
+		scores = linalg.Of(axes.Left).ScaleRows(lengths).T().Matrix()
+	}
+	floats.Scale(1/float64(x.Rows-1), axes.Values)
+	m, err = newModel(axes.Eigen, mean, weights, axes.Trace/float64(x.Rows-1))
+	return m, scores, err
 }
 
 // FromCovariance is [Fit] for n curves whose mean and p × p covariance matrix are at hand.
@@ -60,7 +72,8 @@ func FromCovariance(ctx context.Context, covariance array.Matrix, mean, weights 
 	if err != nil {
 		return nil, err
 	}
-	return newModel(e, roots, mean, weights, total)
+	toFunctions(e.Vectors, roots)
+	return newModel(e, mean, weights, total)
 }
 
 func (opt Options) keep(n int) linalg.Keep {
@@ -70,15 +83,22 @@ func (opt Options) keep(n int) linalg.Keep {
 	return linalg.Keep{Most: n - 1, Share: opt.Explained}
 }
 
-// newModel turns eigenvectors of the weighted covariance matrix into eigenfunctions.
-func newModel(e linalg.Eigen, roots, mean, weights []float64, total float64) (*Model, error) {
+// toFunctions turns eigenvectors of the weighted covariance matrix into eigenfunctions, and returns
+// the sign that it gave each.
+func toFunctions(vectors array.Matrix, roots []float64) (signs []float64) {
+	for k := range vectors.Rows {
+		f := vectors.Row(k)
+		floats.Div(f, roots)
+		signs = append(signs, linalg.Sign(f))
+		floats.Scale(signs[k], f)
+	}
+	return signs
+}
+
+func newModel(e linalg.Eigen, mean, weights []float64, total float64) (*Model, error) {
 	if len(e.Values) == 0 {
 		return nil, ErrNoVariation
 	}
-	for k := range e.Values {
-		floats.Div(e.Vectors.Row(k), roots)
-	}
-	linalg.FixSigns(e.Vectors)
 	return &Model{Weights: weights, Mean: mean, Eigenvalues: e.Values, Eigenfunctions: e.Vectors, TotalVariance: total}, nil
 }
 

@@ -55,6 +55,19 @@ func TestWienerEigenpairs(t *testing.T) {
 	}
 }
 
+// The last case takes the Krylov iteration, and the first has eigenvalues that span ten decades.
+func TestScoresOfAWideSampleAreItsProjections(t *testing.T) {
+	for _, tc := range []struct {
+		rows, points, components int
+		unit                     float64 // of the first curve
+	}{{12, 50, 0, 3e4}, {60, 70, 5, 1}, {620, 2501, 6, 1}} {
+		x := walks(8, tc.rows, tc.points, 1, 0.1)
+		floats.Scale(tc.unit, x.Values.Row(0))
+		m, scores, err := fitWithScores(t.Context(), x.Values, linalg.Trapezoid(x.Grid), Options{Components: tc.components})
+		enginetest.Close(t, "scores", scores.Data, enginetest.Must(enginetest.Must(m, err).Scores(t.Context(), x.Values)).Data, 1e-12)
+	}
+}
+
 // Tall and wide samples take different routes from the data, and both must agree with the route
 // from the covariance matrix. With every component kept, the curves come back.
 func TestRoutesAgree(t *testing.T) {

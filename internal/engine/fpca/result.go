@@ -76,6 +76,8 @@ type fitted struct {
 	settings
 	Variables []variable  `json:"variables,omitzero"`
 	Sparse    *pace.Model `json:"sparse,omitzero"`
+
+	scores array.Matrix // of the sample, if the fit came by them
 }
 
 // variable holds one variable's functions, and what it takes to score new observations of it.
@@ -133,7 +135,7 @@ func apply(ctx context.Context, f *fitted, in engine.Inputs, p Params) (*Result,
 	}
 	var err error
 	r.NewIDs = xs[0].IDs
-	r.NewScores, err = f.project(ctx, xs, "new_fitted", func(j int, curves array.Matrix) { r.functions(j).NewFitted = curves })
+	r.NewScores, err = f.project(ctx, xs, array.Matrix{}, "new_fitted", func(j int, curves array.Matrix) { r.functions(j).NewFitted = curves })
 	return r, err
 }
 
@@ -150,7 +152,7 @@ func (r *Result) addSample(ctx context.Context, xs []*dataset.Dataset, p Params)
 	if r.fit.Sparse != nil {
 		err = r.addSparseSample(ctx, r.fit.Sparse, xs[0], p.Level)
 	} else {
-		r.Scores, err = r.fit.project(ctx, xs, "fitted", func(j int, curves array.Matrix) { r.functions(j).Fitted = curves })
+		r.Scores, err = r.fit.project(ctx, xs, r.fit.scores, "fitted", func(j int, curves array.Matrix) { r.functions(j).Fitted = curves })
 	}
 	if err != nil {
 		return err
@@ -163,20 +165,33 @@ func (r *Result) addSample(ctx context.Context, xs []*dataset.Dataset, p Params)
 	return nil
 }
 
-// project returns the scores of observations. If the job wants the named bulky field, it also
-// hands each variable's rebuilt observations to keep.
-func (f *fitted) project(ctx context.Context, xs []*dataset.Dataset, field string, keep func(j int, curves array.Matrix)) (scores array.Matrix, err error) {
-	points := 0
+// scoresOf sums the scores of each variable's observations.
+func (f *fitted) scoresOf(ctx context.Context, xs []*dataset.Dataset) (scores array.Matrix, err error) {
 	for j, v := range f.Variables {
 		in, _ := v.models()
 		part, err := in.Scores(ctx, xs[j].Values)
 		if err != nil {
 			return scores, err
 		}
-		if points += len(v.Mean); j > 0 {
+		if j > 0 {
 			floats.Add(part.Data, scores.Data)
 		}
 		scores = part
+	}
+	return scores, nil
+}
+
+// project returns the scores of observations, which it computes unless they are given. If the job wants
+// the named bulky field, it also hands each variable's rebuilt observations to keep.
+func (f *fitted) project(ctx context.Context, xs []*dataset.Dataset, scores array.Matrix, field string, keep func(j int, curves array.Matrix)) (_ array.Matrix, err error) {
+	if scores.Rows == 0 {
+		if scores, err = f.scoresOf(ctx, xs); err != nil {
+			return scores, err
+		}
+	}
+	points := 0
+	for _, v := range f.Variables {
+		points += len(v.Mean)
 	}
 	if !engine.Wants(ctx, field, scores.Rows*points) {
 		return scores, nil

@@ -53,6 +53,23 @@
 #define THIRD_OF_B (DI)(R11*2)
 #define FETCH_FACTOR PREFETCHT0 (SI)(BX*8)
 
+// If both factors are in quads, their strides are constants and the steps go four at a time. It
+// leaves those that remain to the loop at rest.
+#define STEPS_IN_QUADS(rest, end) \
+	CMPQ AX, $BYTES; JNE rest; CMPQ BX, $BYTES; JNE rest; CMPQ R10, $(BYTES-8); JNE rest; CMPQ CX, $4; JLT rest; \
+	MOVQ tile_aheadStep(DX), R14; LEAQ (DI)(R11*1), R12; LEAQ (DI)(R11*2), R13; \
+	PCALIGN $64; \
+four: \
+	PREFETCHT0 (24*BYTES)(SI); QUAD_STEP(0); QUAD_STEP(BYTES); \
+	PREFETCHT0 (26*BYTES)(SI); QUAD_STEP(2*BYTES); QUAD_STEP(3*BYTES); \
+	PREFETCHT1 (R15); LEAQ (R15)(R14*4), R15; \
+	ADDQ $(4*BYTES), SI; ADDQ $(4*BYTES), DI; ADDQ $(4*BYTES), R12; ADDQ $(4*BYTES), R13; \
+	SUBQ $4, CX; CMPQ CX, $4; JGE four; \
+	TESTQ CX, CX; JZ end
+#define QUAD_STEP(at) \
+	VMOVUPD (at)(DI), Y12; VMOVUPD (at)(R12), Y13; VMOVUPD (at)(R13), Y14; \
+	ADD3((at)(SI), Y0, Y1, Y2); ADD3((at+8)(SI), Y3, Y4, Y5); ADD3((at+16)(SI), Y6, Y7, Y8); ADD3((at+24)(SI), Y9, Y10, Y11)
+
 // A masked store is slow on AMD's cores, so a whole vector goes without. MASK has negated BX.
 #define STORE_LAST(v, to) CMPQ BX, $-LANES; JEQ 3(PC); STORE_PART(v, to); JMP 2(PC); VMOVUPD v, to
 
@@ -101,21 +118,11 @@ TEXT ·copyQuadsAVX2(SB), NOSPLIT, $0-24
 	MOVQ dst+0(FP), DI
 	MOVQ apart+8(FP), R8
 	MOVQ v+16(FP), DX
-	MOVQ View_data(DX), SI
-	MOVQ View_stride(DX), R9
-	MOVQ View_center(DX), R10
-	MOVQ View_colScale(DX), R11
-	MOVQ View_rowScale(DX), R12
-	MOVQ View_rows(DX), R13
-	MOVQ $0x3FF0000000000000, AX
-	VMOVQ AX, X2
-	VBROADCASTSD X2, Y2 // the row's scale: 1 unless there is one
+	LOAD_VIEW
+	UNIT_ROW_SCALE
 
 row:
-	TESTQ R12, R12
-	JZ    3(PC)
-	VBROADCASTSD (R12), Y2
-	ADDQ  $8, R12
+	NEXT_ROW_SCALE
 	XORQ  BX, BX
 	MOVQ  DI, CX
 	LEAQ  (SI)(R9*8), AX // two rows on, for the cache
@@ -123,14 +130,7 @@ row:
 
 quad:
 	PREFETCHT0 (AX)(BX*8)
-	VMOVUPD (SI)(BX*8), Y0
-	TESTQ   R10, R10
-	JZ      2(PC)
-	VSUBPD  (R10)(BX*8), Y0, Y0
-	TESTQ   R11, R11
-	JZ      2(PC)
-	VMULPD  (R11)(BX*8), Y0, Y0
-	VMULPD  Y2, Y0, Y0
+	LOAD_VALUES
 	VMOVUPD Y0, (CX)
 	LEAQ    (CX)(R8*8), CX
 	ADDQ    $LANES, BX
@@ -140,5 +140,55 @@ quad:
 	ADDQ    $BYTES, DI
 	DECQ    R13
 	JNZ     row
+	VZEROUPPER
+	RET
+
+#define EACH_WEIGHT(F) \
+	F(0, Y0); F(1, Y1); F(2, Y2); F(3, Y3); F(4, Y4); F(5, Y5); \
+	F(6, Y6); F(7, Y7); F(8, Y8); F(9, Y9); F(10, Y10); F(11, Y11)
+#define EACH_SUM(F) EACH_WEIGHT(F); F(const_thinSquares, Y12)
+#define LOAD_SUM(k, sum) VMOVUPD (k*BYTES)(AX), sum
+#define STORE_SUM(k, sum) VMOVUPD sum, (k*BYTES)(AX)
+#define WEIGH(k, sum) VBROADCASTSD (8*k)(BX), Y15; VFMADD231PD Y14, Y15, sum
+
+// func weighRowsAVX2(w *weighing, cols int), a quad of columns at a time
+TEXT ·weighRowsAVX2(SB), NOSPLIT, $0-16
+	MOVQ w+0(FP), DX
+	MOVQ weighing_sums(DX), AX
+	MOVQ (weighing_b+View_center)(DX), R11
+	MOVQ (weighing_b+View_stride)(DX), R9
+	MOVQ (weighing_centred+View_stride)(DX), R10
+	SHLQ $3, R9
+	SHLQ $3, R10
+	XORQ R8, R8
+
+quad:
+	EACH_SUM(LOAD_SUM)
+	VMOVUPD (R11)(R8*8), Y13
+	MOVQ (weighing_b+View_data)(DX), SI
+	MOVQ (weighing_centred+View_data)(DX), DI
+	MOVQ weighing_weights(DX), BX
+	MOVQ (weighing_b+View_rows)(DX), CX
+	LEAQ (SI)(R8*8), SI
+	LEAQ (DI)(R8*8), DI
+
+	PCALIGN $32
+row:
+	PREFETCHT1  (8*BYTES)(SI)
+	VMOVUPD     (SI), Y14
+	VSUBPD      Y13, Y14, Y14
+	VMOVUPD     Y14, (DI)
+	VFMADD231PD Y14, Y14, Y12
+	EACH_WEIGHT(WEIGH)
+	ADDQ R9, SI
+	ADDQ R10, DI
+	ADDQ $(8*const_thinRows), BX
+	DECQ CX
+	JNZ  row
+	EACH_SUM(STORE_SUM)
+	ADDQ $(8*const_thinQuad), AX
+	ADDQ $LANES, R8
+	CMPQ R8, cols+8(FP)
+	JLT  quad
 	VZEROUPPER
 	RET

@@ -61,6 +61,7 @@
 #define SECOND_OF_B BYTES(DI)
 #define THIRD_OF_B (2*BYTES)(DI)
 #define FETCH_FACTOR PREFETCHT0 (DI)(AX*4); PREFETCHT0 64(DI)(AX*4); PREFETCHT0 (3*BYTES-8)(DI)(AX*4)
+#define STEPS_IN_QUADS(rest, end)
 #define STORE_LAST(v, to) STORE_PART(v, to)
 
 #include "vector_amd64.h"

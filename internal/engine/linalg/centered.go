@@ -8,18 +8,18 @@ import (
 
 // CenteredAxes is [PrincipalAxes] for the rows of x less their mean, with each column scaled. It
 // also returns that mean.
-func CenteredAxes(ctx context.Context, x array.Matrix, scale []float64, keep Keep) (e Eigen, mean []float64, trace float64, err error) {
+func CenteredAxes(ctx context.Context, x array.Matrix, scale []float64, keep Keep) (axes Axes, mean []float64, err error) {
 	a := Of(x).ScaleCols(scale)
 	if op := gramOperator(a); x.Rows < x.Cols || op.passes(keep) > 0 {
 		if mean, err = ColumnMeans(ctx, x); err == nil {
-			e, trace, err = PrincipalAxes(ctx, a.Centered(mean), keep)
+			axes, err = onShorterSide(ctx, a.Centered(mean), keep, sharpAxes)
 		}
-		return e, mean, trace, err
+		return axes, mean, err
 	}
-	if e, mean, trace, err = axesInOnePass(ctx, x, a, keep); err == nil {
-		e, err = sharpen(ctx, a.Centered(mean), e)
+	if axes.Eigen, mean, axes.Trace, err = axesInOnePass(ctx, x, a, keep); err == nil {
+		axes.Eigen, err = sharpen(ctx, a.Centered(mean), axes.Eigen)
 	}
-	return e, mean, trace, err
+	return axes, mean, err
 }
 
 func axesInOnePass(ctx context.Context, x array.Matrix, scaled View, keep Keep) (e Eigen, mean []float64, trace float64, err error) {

@@ -257,7 +257,7 @@ func TestSmallAxesKeepTheirDigits(t *testing.T) {
 		}
 		left, right := must(NewQR(t.Context(), design)).Q.Slice(1, design.Cols), orthonormalRows(random, len(want), shape[1])
 		x := must(Product(t.Context(), Of(left).ScaleRows(Sqrt(want)).T(), Of(right)))
-		e, _, _, err := CenteredAxes(t.Context(), x, array.Ones(x.Cols), Keep{Most: len(want)})
+		e, _, err := CenteredAxes(t.Context(), x, array.Ones(x.Cols), Keep{Most: len(want)})
 		floats.Div(must(e, err).Values, want)
 		expectNear(t, fmt.Sprint(shape, " values"), e.Values, array.Ones(len(want)), 1e-9)
 		FixSigns(e.Vectors)

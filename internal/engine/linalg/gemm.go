@@ -107,7 +107,7 @@ func scaleOrClear(beta float64, x []float64) {
 }
 
 // packing is the memory that one goroutine packs blocks into.
-type packing struct{ a, b []float64 }
+type packing struct{ a, b, c []float64 }
 
 var packings = sync.Pool{New: func() any { return new(packing) }}
 
@@ -122,6 +122,9 @@ func (p *product) runBlock(ctx context.Context) error {
 	defer packings.Put(memory)
 	if p.suitsQuads() {
 		return p.runQuads(ctx, memory)
+	}
+	if !p.symmetric && !p.b.transposed && suitsThin(rows+min(1, len(p.tally)), &p.b) {
+		return p.runThin(ctx, memory)
 	}
 	step := blockValues / max(cols, 3*widestVector)
 	if p.a.transposed { // its rows are read across, so pack all of them together
@@ -207,11 +210,17 @@ func (t *tile) multiply() {
 	t.ahead = t.ahead[min(len(t.ahead)-1, t.aheadStep*t.depth/8):]
 }
 
-// packed returns a plain, untransposed copy in the buffer. Its rows are an odd number of cache
-// lines apart, so that a column is spread over the whole cache.
+// paddedStride sets rows an odd number of cache lines apart, so that a column is spread over the
+// whole cache.
+func paddedStride(cols int) int { return roundUp(cols, widestVector) | widestVector }
+
+// packed returns a plain, untransposed copy in the buffer.
 func (v *View) packed(buffer *[]float64) View {
 	rows, cols := v.Dims()
-	stride := roundUp(cols, widestVector) | widestVector
+	stride := paddedStride(cols)
+	if cols <= 3*quad { // a tile reads all of each row
+		stride = roundUp(cols, lanes())
+	}
 	v.copyTo(resize(buffer, rows*stride), stride)
 	return View{rows: rows, cols: cols, stride: stride, data: *buffer}
 }

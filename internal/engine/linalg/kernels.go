@@ -126,6 +126,30 @@ func multiplyTileGo(t *tile) {
 	}
 }
 
+// weighing is some rows of a [thinProduct]. The sums of each quad of columns lie together.
+type weighing struct {
+	sums, weights []float64
+	b, centred    View
+}
+
+// weighRowsGo takes the columns of b from first on.
+func weighRowsGo(w *weighing, first int) {
+	for j := first; j < w.b.cols; j++ {
+		var sums [thinSquares + 1]float64
+		for i := range w.b.rows {
+			v := w.b.row(i)[j] - w.b.center[j]
+			w.centred.row(i)[j] = v
+			for k, weight := range (*[thinRows]float64)(w.weights[i*thinRows:]) {
+				sums[k] += weight * v
+			}
+			sums[thinSquares] += v * v
+		}
+		for k, sum := range &sums {
+			w.sums[j/quad*thinQuad+k*quad+j%quad] += sum
+		}
+	}
+}
+
 // pass is one step of the reduction to tridiagonal form, fused so that the matrix is read once:
 // a -= v w* + w v*, and then y + dots = a u. A complex row or vector is stride real parts followed
 // by stride imaginary parts. Without v nothing is subtracted, and u is a pair of real vectors.

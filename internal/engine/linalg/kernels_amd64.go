@@ -99,6 +99,16 @@ func multiplyTile(t *tile) {
 	}
 }
 
+func weighRows(w *weighing) {
+	whole := w.b.cols &^ (quad - 1)
+	if whole == 0 || instructions == portable {
+		whole = 0
+	} else {
+		weighRowsAVX2(w, whole)
+	}
+	weighRowsGo(w, whole)
+}
+
 func symmetricPass(p *pass, y []float64, lo, hi int) {
 	switch instructions {
 	case avx512:
@@ -222,3 +232,6 @@ func transposeQuadsAVX2(dst *float64, dstStride int, src *float64, srcStride, qu
 
 //go:noescape
 func copyQuadsAVX2(dst *float64, apart int, v *View)
+
+//go:noescape
+func weighRowsAVX2(w *weighing, cols int)

@@ -22,3 +22,5 @@ func transpose(dst []float64, dstStride int, src []float64, srcStride, rows, col
 func countBelow(diagonal, squares []float64, shifts *[shiftsAtOnce]float64, counts *[shiftsAtOnce]int) {
 	countBelowGo(diagonal, squares, shifts, counts)
 }
+
+func weighRows(w *weighing) { weighRowsGo(w, 0) }

@@ -35,7 +35,7 @@ func (op operator) krylov(ctx context.Context, keep Keep) (e Eigen, trace float6
 		if settled && excess <= 0 {
 			return Eigen{ritz.Values[:k:k], ritz.Vectors.Slice(0, k)}, op.trace, true, nil
 		}
-		const speedUp = 2 // later passes gain more than early ones
+		speedUp := 1 + 6/float64(pass) // later passes gain more than early ones
 		if pass >= 3 && (!settled || !(excess < speedUp*(previous-excess)*float64(passes-pass))) {
 			break
 		}

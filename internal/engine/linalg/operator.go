@@ -1,7 +1,10 @@
 package linalg
 
 import (
+	"cmp"
 	"context"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/parallel"
@@ -50,33 +53,52 @@ func (op *operator) apply(ctx context.Context, v, out array.Matrix) error {
 		a.colScale, scale = nil, a.colScale
 	}
 	rows, _ := a.Dims()
-	columns, size, band := Of(v).ScaleCols(scale).T().Matrix(), len(v.Data), op.band()
-	step := band * op.every
-	sums, err := parallel.Sum(ctx, rows, roundUp(1+(rows-1)/tasks, step), size+1, func(lo, hi int, sums []float64) {
+	thin := a.transposed && suitsThin(v.Rows, &a)
+	columns, size, band := Of(v).ScaleCols(scale).T(), len(v.Data), op.band(thin)
+	if thin {
+		columns = columns.asWeights(new([]float64))
+	} else {
+		columns = Of(columns.Matrix())
+	}
+	step, share := band*op.every, roundUp(1+(rows-1)/tasks, 2*widestVector)
+	if op.every > 1 {
+		share = roundUp(share, step)
+	}
+	sums, err := parallel.Sum(ctx, rows, share, size+1, func(lo, hi int, sums []float64) {
 		memory := packings.Get().(*packing)
 		defer packings.Put(memory)
+		products := strided(sums, op.order, v.Rows, v.Rows)
 		for ; lo < hi && ctx.Err() == nil; lo += step {
 			piece, next := a.Rows(lo, min(lo+band, hi)), a.Rows(min(lo+step, hi), min(lo+step+band, hi))
+			if thin {
+				sums[size] += addThinGramProduct(piece, columns, products, memory)
+				continue
+			}
 			piece = piece.packedAsStored(&memory.a)
 			if op.trace == 0 {
 				sums[size] += piece.ScaleCols(scale).sumSquares(&memory.b)
 			}
-			addGramProduct(piece, Of(columns), strided(sums, op.order, v.Rows, v.Rows), next, &memory.b)
+			addGramProduct(piece, columns, products, next, &memory.b)
 		}
 	})
 	if err != nil {
 		return err
 	}
-	op.trace += sums[size]
+	op.trace = cmp.Or(op.trace, sums[size])
 	strided(sums, op.order, v.Rows, v.Rows).ScaleRows(scale).T().CopyInto(out, 0, 0)
 	return nil
 }
 
 // band returns how many rows of a are taken at a time. Few would make short tiles, and if a is
 // transposed, short pieces of its stored rows, which are slow to read.
-func (op *operator) band() int {
+func (op *operator) band(thin bool) int {
 	values, least := blockValues/2, 256/lanes()
-	if op.a.transposed {
+	switch {
+	case op.a.transposed && op.every > 1: // neighbouring points are alike, so a sample must be scattered
+		return 4 * widestVector
+	case thin:
+		values = 5 * blockValues
+	case op.a.transposed:
 		values, least = 2*blockValues, 8*widestVector
 	}
 	return max(least, roundUp(values/op.order+1, 2*widestVector))
@@ -92,4 +114,19 @@ func addGramProduct(a, v, sums, next View, memory *[]float64) {
 	(&product{c: along}).addTiles(&t, &a, &v, 0)
 	t.bStride, t.cStride, t.depth, t.add, a = along.stride, sums.stride, rows, true, a.T()
 	(&product{c: sums}).addTiles(&t, &a, &along, 0)
+}
+
+// addThinGramProduct is [addGramProduct] for a transposed a that is yet to be packed, which the first
+// product does on its way. It returns the sum of the squares of a.
+func addThinGramProduct(a, weights, sums View, memory *packing) (squares float64) {
+	stride := paddedStride(a.cols)
+	centred := strided(resize(&memory.a, a.rows*stride), a.rows, a.cols, stride)
+	along := thinProduct(weights, a, centred, &memory.b)
+	along.scaleInPlace(a.colScale) // once for each of the two factors
+	along.scaleInPlace(a.colScale)
+	right := along.Rows(0, sums.cols).T()
+	right = right.packed(&memory.c)
+	t := tile{bStride: right.stride, cStride: sums.stride, depth: a.cols, alpha: 1, add: true}
+	(&product{c: sums}).addTiles(&t, &centred, &right, 0)
+	return floats.Sum(along.row(thinSquares))
 }

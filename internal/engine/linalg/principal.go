@@ -55,7 +55,8 @@ func LeadingEigen(ctx context.Context, a View, keep Keep) (e Eigen, trace float6
 // side of a. For a few pairs of a large matrix it first tries to do without that product. Each
 // eigenvalue has about nine digits or more, however far below the largest it lies.
 func PrincipalAxes(ctx context.Context, a View, keep Keep) (e Eigen, trace float64, err error) {
-	return onShorterSide(ctx, a, keep, sharpAxes)
+	axes, err := onShorterSide(ctx, a, keep, sharpAxes)
+	return axes.Eigen, axes.Trace, err
 }
 
 func sharpAxes(ctx context.Context, a View, keep Keep) (e Eigen, trace float64, err error) {
@@ -65,26 +66,35 @@ func sharpAxes(ctx context.Context, a View, keep Keep) (e Eigen, trace float64, 
 	return e, trace, err
 }
 
+// Axes holds the leading eigenpairs of a' a, and its trace.
+type Axes struct {
+	Eigen
+	Trace float64
+	Left  array.Matrix // the same eigenvectors of a a', if a is wide: they are then found on the way
+}
+
 // onShorterSide finds the axes of any matrix with a solver for tall ones.
-func onShorterSide(ctx context.Context, a View, keep Keep, solve func(context.Context, View, Keep) (Eigen, float64, error)) (e Eigen, trace float64, err error) {
+func onShorterSide(ctx context.Context, a View, keep Keep, solve func(context.Context, View, Keep) (Eigen, float64, error)) (e Axes, err error) {
 	if rows, cols := a.Dims(); rows >= cols {
-		return solve(ctx, a, keep)
+		e.Eigen, e.Trace, err = solve(ctx, a, keep)
+		return e, err
 	}
-	if e, trace, err = solve(ctx, a.T(), keep); err != nil {
-		return e, 0, err
+	if e.Eigen, e.Trace, err = solve(ctx, a.T(), keep); err != nil {
+		return e, err
 	}
 	lengths := make([]float64, len(e.Values))
 	for k, v := range e.Values {
 		lengths[k] = 1 / math.Sqrt(v)
 	}
-	if e.Vectors, err = Product(ctx, Of(e.Vectors).ScaleRows(lengths), a); err != nil {
-		return e, 0, err
+	e.Left = e.Vectors
+	if e.Vectors, err = Product(ctx, Of(e.Left).ScaleRows(lengths), a); err != nil {
+		return e, err
 	}
 	// Rounding leaves the kth axis ε λ₁/λₖ from orthogonal to the earlier ones.
 	if k := len(e.Values); k > 0 && e.Values[k-1] < 1e-2*e.Values[0] {
 		err = straighten(ctx, e.Vectors)
 	}
-	return e, trace, err
+	return e, err
 }
 
 func tallAxes(ctx context.Context, a View, keep Keep) (Eigen, float64, error) {

@@ -122,7 +122,7 @@ func TestProductsMatchTheirDefinition(t *testing.T) {
 
 // The longer samples take their mean in the same pass as the product. They drift, far from zero.
 func TestCenteredProductsMatchTwoPasses(t *testing.T) {
-	for n, cols := range map[int]int{30: 50, 9001: 50, 5000: 70} {
+	for n, cols := range map[int]int{30: 50, 9001: 50, 5000: 70, 17000: 51} {
 		random := rand.New(rand.NewPCG(3, 4))
 		x, weights := noise(random, n, cols), spectrumOf("flat", cols)
 		for i := range n {
@@ -134,17 +134,40 @@ func TestCenteredProductsMatchTwoPasses(t *testing.T) {
 		gram := must(GramOf(t.Context(), z))
 		tolerance := 1e-13 * Trace(gram)
 
-		c, mean, squares, err := CenteredProduct(t.Context(), z.Cols(0, 20).T(), x, weights)
-		expectNear(t, "product", must(c, err).Data, gram.Slice(0, 20).Data, tolerance)
-		expectNear(t, "its mean", mean, wantMean, 1e-11)
-		expectNear(t, "squares", []float64{squares}, []float64{Trace(gram)}, tolerance)
+		for _, rows := range []int{thinRows - 1, thinRows, 20} {
+			c, mean, squares, err := CenteredProduct(t.Context(), z.Cols(0, rows).T(), x, weights)
+			expectNear(t, "product", must(c, err).Data, gram.Slice(0, rows).Data, tolerance)
+			expectNear(t, "its mean", mean, wantMean, 1e-11)
+			expectNear(t, "squares", []float64{squares}, []float64{Trace(gram)}, tolerance)
+		}
 
-		e, mean, trace, err := CenteredAxes(t.Context(), x, weights, Keep{Most: 3})
-		expectEigenpairs(t, "axes", gram, must(e, err), must(EigenValues(t.Context(), gram))[:3], tolerance)
+		e, mean, err := CenteredAxes(t.Context(), x, weights, Keep{Most: 3})
+		expectEigenpairs(t, "axes", gram, must(e, err).Eigen, must(EigenValues(t.Context(), gram))[:3], tolerance)
 		expectNear(t, "their mean", mean, wantMean, 1e-11)
 		expectNear(t, "a constant's mean", mean[7:8], []float64{0.1}, 0)
-		expectNear(t, "trace", []float64{trace}, []float64{Trace(gram)}, tolerance)
+		expectNear(t, "trace", []float64{e.Trace}, []float64{Trace(gram)}, tolerance)
 	}
+}
+
+func TestThinProductsMatchTheirDefinition(t *testing.T) {
+	onEveryKernel(t, func(t *testing.T, random *rand.Rand) {
+		for _, shape := range [][3]int{{1, 48, 48}, {12, 1100, 51}, {10, 67, 501}} {
+			rows, depth, cols := shape[0], shape[1], shape[2]
+			b := Of(noise(random, depth, cols+3)).Cols(1, cols+1).Centered(noise(random, 1, cols).Data)
+			for beta, b := range []View{b, b.ScaleCols(noise(random, 1, cols).Data)} {
+				a, c := anyView(random, rows, depth), noise(random, rows, cols)
+				want := byDefinition(-0.5, a, b, float64(2*beta), c)
+				err := Gemm(t.Context(), -0.5, a, b, float64(2*beta), c)
+				expectNear(t, fmt.Sprint("product ", shape), must(c, err).Data, want, 1e-11)
+
+				op, v, images := gramOperator(b.T()), noise(random, 8, depth), array.New(8, depth)
+				gram := must(GramOf(t.Context(), b.T()))
+				err = op.apply(t.Context(), v, images)
+				expectNear(t, fmt.Sprint("images ", shape), must(images, err).Data, must(Mul(t.Context(), v, gram)).Data, 1e-13*Trace(gram))
+				expectNear(t, "trace", []float64{op.trace / Trace(gram)}, []float64{1}, 1e-13)
+			}
+		}
+	})
 }
 
 func TestVectorKernelsStopAtTheEnd(t *testing.T) {

@@ -29,7 +29,7 @@ func (p *product) suitsQuads() bool {
 
 // quadNumbers is the memory that [View.inQuads] needs. It has room for one quad more, to work in.
 func quadNumbers(rows, cols int) (apart, total int) {
-	apart = roundUp(rows*quad, widestVector) | widestVector
+	apart = paddedStride(rows * quad)
 	return apart, apart * (roundUp(cols, quad)/quad + 1)
 }
 

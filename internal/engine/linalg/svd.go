@@ -50,7 +50,7 @@ func TopSVD(ctx context.Context, a array.Matrix, k int) (Singular, error) {
 // peel moves the leading triplets of rest into s, after those found already, and counts them.
 func (s Singular) peel(ctx context.Context, rest array.Matrix, found int) (int, error) {
 	const reach = 30 // how far below a round's largest singular value it goes
-	e, _, err := onShorterSide(ctx, Of(rest), Keep{Most: len(s.Values) - found}, tallAxes)
+	e, err := onShorterSide(ctx, Of(rest), Keep{Most: len(s.Values) - found}, tallAxes)
 	taken := 0
 	for _, square := range e.Values {
 		if square < e.Values[0]/(reach*reach) || math.Sqrt(square) < 4*epsilon*s.Values[0] {

@@ -76,6 +76,7 @@ fetch:
 	JLE  one
 	CMPQ tile_cols(DX), $(2*LANES)
 	JLE  two
+	STEPS_IN_QUADS(three, put)
 
 	PCALIGN $64
 three:
@@ -85,6 +86,8 @@ three:
 	FETCH_FACTOR
 	EACH_ROW(ADD3)
 	NEXT_STEP(three)
+
+put:
 	BEGIN_PUT(2)
 	EACH_ROW(PUT3)
 

@@ -97,31 +97,37 @@ one:
 	VZEROUPPER
 	RET
 
+// The copying kernels hold the fields of the view at DX in these registers.
+#define LOAD_VIEW \
+	MOVQ View_data(DX), SI; MOVQ View_stride(DX), R9; MOVQ View_center(DX), R10; \
+	MOVQ View_colScale(DX), R11; MOVQ View_rowScale(DX), R12; MOVQ View_rows(DX), R13
+
+// V2 is the scale of the row: 1 unless there is one.
+#define UNIT_ROW_SCALE MOVQ $0x3FF0000000000000, AX; VMOVQ AX, X2; VBROADCASTSD X2, V2
+#define NEXT_ROW_SCALE TESTQ R12, R12; JZ 3(PC); VBROADCASTSD (R12), V2; ADDQ $8, R12
+
+// LOAD_VALUES sets V0 to the centred and scaled values from column BX on.
+#define LOAD_VALUES \
+	VMOVUPD (SI)(BX*8), V0; \
+	TESTQ R10, R10; JZ 2(PC); VSUBPD (R10)(BX*8), V0, V0; \
+	TESTQ R11, R11; JZ 2(PC); VMULPD (R11)(BX*8), V0, V0; \
+	VMULPD V2, V0, V0
+
 // func(dst *float64, stride int, v *View, ahead int)
 TEXT COPY_BLOCK(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), DI
 	MOVQ stride+8(FP), R8
 	MOVQ v+16(FP), DX
-	MOVQ View_data(DX), SI
-	MOVQ View_stride(DX), R9
-	MOVQ View_center(DX), R10
-	MOVQ View_colScale(DX), R11
-	MOVQ View_rowScale(DX), R12
-	MOVQ View_rows(DX), R13
+	LOAD_VIEW
 	MOVQ View_cols(DX), CX
 	MOVQ CX, BX
 	ANDQ $(LANES-1), BX
 	SUBQ BX, CX             // the columns in whole vectors
 	MASK(BX)
-	MOVQ $0x3FF0000000000000, AX
-	VMOVQ AX, X2
-	VBROADCASTSD X2, V2     // the row's scale: 1 unless there is one
+	UNIT_ROW_SCALE
 
 row:
-	TESTQ R12, R12
-	JZ    3(PC)
-	VBROADCASTSD (R12), V2
-	ADDQ  $8, R12
+	NEXT_ROW_SCALE
 	XORQ  BX, BX
 	MOVQ  ahead+24(FP), AX
 	LEAQ  (SI)(AX*8), AX
@@ -129,14 +135,7 @@ row:
 
 one:
 	PREFETCHT1 (AX)(BX*8)
-	VMOVUPD (SI)(BX*8), V0
-	TESTQ   R10, R10
-	JZ      2(PC)
-	VSUBPD  (R10)(BX*8), V0, V0
-	TESTQ   R11, R11
-	JZ      2(PC)
-	VMULPD  (R11)(BX*8), V0, V0
-	VMULPD  V2, V0, V0
+	LOAD_VALUES
 	VMOVUPD V0, (DI)(BX*8)
 	ADDQ    $LANES, BX
 

@@ -112,6 +112,12 @@ func (v *View) copyTo(dst []float64, stride int) {
 	}
 }
 
+// scaleInPlace multiplies the columns of a plain view's own memory, unless scale is nil.
+func (v View) scaleInPlace(scale []float64) {
+	v.colScale = fitted(scale, v.cols)
+	copyBlock(v.data, v.stride, &v)
+}
+
 // row returns stored row i, neither centred nor scaled.
 func (v *View) row(i int) []float64 { return v.data[i*v.stride:][:v.cols] }
 
