@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -16,15 +17,17 @@ type calendar struct {
 // calendarOf finds the commonest step of two or more increasing times.
 func calendarOf(times []time.Time) calendar {
 	const shortestMonth, telling = 25 * 24 * time.Hour, 10 // between last working days; enough dates to meet a weekend
-	c := calendar{step: commonestStep(times, func(a, b time.Time) time.Duration { return b.Sub(a) }), weekdays: len(times) > telling}
+	c := calendar{step: commonestStep(times, func(a, b time.Time) time.Duration { return b.Sub(a) })}
+	if c.weekdays = len(times) > telling && !slices.ContainsFunc(times, isWeekend); c.step < shortestMonth {
+		return c
+	}
 	first, last, ends := 31, 1, true
 	for _, t := range times {
 		first, last, ends = min(first, t.Day()), max(last, t.Day()), ends && t.AddDate(0, 0, 1).Day() == 1
-		c.weekdays = c.weekdays && !isWeekend(t)
 	}
 	// Dates that keep to one part of the month step by months. Those four weeks apart drift through it.
 	fourWeekly := c.step%(7*24*time.Hour) == 0 && times[len(times)-1].Sub(times[0]) == c.step*time.Duration(len(times)-1) && first != last
-	if c.step >= shortestMonth && last-first <= 6 && (ends || !fourWeekly) {
+	if last-first <= 6 && (ends || !fourWeekly) {
 		c.months, c.day = commonestStep(times, monthsBetween), first
 		if ends || first != last && last >= 28 {
 			c.day = last
@@ -137,9 +140,12 @@ func numberStep(times []float64) float64 {
 func commonestStep[T any, D ~int | ~int64 | ~float64](times []T, between func(a, b T) D) D {
 	counts := map[D]int{}
 	var best D
-	for j := 1; j < len(times); j++ {
+	for j, run := 1, 0; j < len(times); j += run {
 		step := between(times[j-1], times[j])
-		counts[step]++
+		for run = 1; j+run < len(times) && between(times[j+run-1], times[j+run]) == step; {
+			run++
+		}
+		counts[step] += run
 		if counts[step] > counts[best] || counts[step] == counts[best] && step < best {
 			best = step
 		}

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/loeve-fda/loeve/internal/fault"
@@ -68,7 +69,7 @@ func ParseStamps(stamps []string) (times []time.Time, layout string, ok bool) {
 			if err != nil {
 				break
 			}
-			times = append(times, t)
+			times = append(slices.Grow(times, len(stamps)-len(times)), t)
 		}
 		if len(times) > 0 {
 			return times, candidate, len(times) == len(stamps)
