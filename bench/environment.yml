@@ -5,6 +5,8 @@ dependencies:
   - scipy
   - pandas
   - pyarrow
+  - python-calamine
+  - xlsxwriter
   - scikit-fda
   - statsmodels
   - fastapi
