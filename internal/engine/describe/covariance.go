@@ -15,7 +15,7 @@ type sample struct {
 	array.Matrix
 	Moments
 	norms      []float64    // √∫x² of each curve
-	presence   []uint64     // see markPresent
+	chosen     [][][]uint16 // see listChosen
 	covariance array.Matrix // only if there are no gaps
 }
 
@@ -43,6 +43,8 @@ func (s *sample) setNorms(lo, hi int, weights []float64) {
 	}
 }
 
+func (s *sample) centred() linalg.View { return linalg.Of(s.Matrix).Centered(s.Mean) }
+
 func (s *sample) complete() bool { return slices.Min(s.Count) == s.Rows }
 
 // association holds a figure for each column of one sample (first index) with each of another.
@@ -54,7 +56,6 @@ func covariances(ctx context.Context, x, y *sample) (a association, err error) {
 	if x.complete() && y.complete() {
 		err = a.setComplete(ctx, x, y)
 	} else {
-		a.covariance = array.New(x.Cols, y.Cols)
 		err = a.setPairwise(ctx, x, y)
 	}
 	for j := 0; err == nil && x == y && j < x.Cols; j++ { // rounding must not show where the answer is known

@@ -12,6 +12,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/fault"
+	"github.com/loeve-fda/loeve/internal/parallel"
 )
 
 // Result is the answer of [Analysis].
@@ -51,9 +52,9 @@ func memory(in engine.Shapes, _ struct{}) float64 {
 	_, q := in.Size("y")
 	own := max(in.Bulky("covariance", p*p), in.Bulky("correlation", p*p))
 	cross := max(in.Bulky("cross_covariance", p*q), in.Bulky("cross_correlation", p*q))
-	numbers := 2*(own+cross) + in.Bulky("inner_products", n*n) + 2*n + (8+min(64, n/16))*(p+q)
+	numbers := 2*(own+cross) + in.Bulky("inner_products", n*n) + 2*n + (10+min(96, n/16))*(p+q)
 	if in.Of("x").Missing+in.Of("y").Missing > 0 && own+cross > 0 {
-		numbers += max(3*own, 6*cross) + n*(p+q)/4 + 2*n + min(n, blockRows)*(p+q)
+		numbers += max(3*own, 6*cross) + (n/4+4*math.Ceil(n/blockRows))*(p+q) + 2*n + min(n, blockRows)*bandCols*parallel.Workers((p+q)/bandCols)
 	}
 	return 8 * (numbers + linalg.BufferNumbers(n, p+q))
 }

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
 	"github.com/loeve-fda/loeve/internal/parallel"
@@ -33,52 +31,30 @@ func ColumnMoments(ctx context.Context, x array.Matrix) (m Moments, err error) {
 }
 
 // setMeans also lets visit see each range of rows, while that is in the cache.
-func (m *Moments) setMeans(ctx context.Context, x array.Matrix, visit func(lo, hi int)) (err error) {
-	m.Count = slices.Repeat([]int{x.Rows}, x.Cols)
-	m.Mean, err = parallel.Sum(ctx, x.Rows, chunkRows(x), x.Cols, func(lo, hi int, sums []float64) {
-		if own, err := linalg.ColumnMeans(ctx, x.Slice(lo, hi)); err == nil { // only ctx can fail it, and Sum reports that
-			linalg.Axpy(float64(hi-lo)/float64(x.Rows), floats.SubTo(own, own, x.Row(0)), sums)
-			visit(lo, hi)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	if floats.Add(m.Mean, x.Row(0)); floats.HasNaN(m.Mean) {
-		return m.setMeansOfPresent(ctx, x)
-	}
-	return nil
-}
-
-func (m *Moments) setVariances(ctx context.Context, x array.Matrix) (err error) {
-	add := addSquares
-	if slices.Min(m.Count) < x.Rows {
-		add = addPresentSquares
-	}
-	m.Variance, err = parallel.Sum(ctx, x.Rows, chunkRows(x), x.Cols, func(lo, hi int, sums []float64) {
-		add(sums, x.Slice(lo, hi), m.Mean)
-	})
-	for j, squares := range m.Variance {
-		m.Variance[j] = squares / float64(max(0, m.Count[j]-1))
+func (m *Moments) setMeans(ctx context.Context, x array.Matrix, visit func(lo, hi int)) error {
+	m.Count, m.Mean = make([]int, x.Cols), firstValues(x)
+	sums, err := sumsAbout(ctx, x, m.Mean, visit)
+	for j, count := range sums.Count {
+		m.Count[j] = int(count)
+		m.Mean[j] += sums.Sum[j] / count
 	}
 	return err
 }
 
-func (m *Moments) setMeansOfPresent(ctx context.Context, x array.Matrix) error {
-	m.Mean = firstValues(x)
-	sums, err := parallel.Sum(ctx, x.Rows, chunkRows(x), 2*x.Cols, func(lo, hi int, sums []float64) {
-		for i := lo; i < hi; i++ {
-			addDistances(sums[:x.Cols], sums[x.Cols:], x.Row(i), m.Mean)
-		}
+func (m *Moments) setVariances(ctx context.Context, x array.Matrix) error {
+	sums, err := sumsAbout(ctx, x, m.Mean, func(_, _ int) {})
+	for j, squares := range sums.Squares {
+		m.Variance = append(m.Variance, squares/float64(max(0, m.Count[j]-1)))
+	}
+	return err
+}
+
+func sumsAbout(ctx context.Context, x array.Matrix, centre []float64, visit func(lo, hi int)) (linalg.Present, error) {
+	sums, err := parallel.Sum(ctx, x.Rows, chunkRows(x), 3*x.Cols, func(lo, hi int, sums []float64) {
+		linalg.PresentIn(sums).AddAll(linalg.Of(x.Slice(lo, hi)).Centered(centre))
+		visit(lo, hi)
 	})
-	if err != nil {
-		return err
-	}
-	for j, missing := range sums[x.Cols:] {
-		m.Count[j] -= int(missing)
-		m.Mean[j] += sums[j] / float64(m.Count[j])
-	}
-	return nil
+	return linalg.PresentIn(sums), err
 }
 
 // firstValues returns the first value that is present in each column.
@@ -90,39 +66,4 @@ func firstValues(x array.Matrix) []float64 {
 		}
 	}
 	return first
-}
-
-func addDistances(sums, missing, row, from []float64) {
-	sums, from = sums[:len(row)], from[:len(row)]
-	for j, v := range row {
-		if math.IsNaN(v) {
-			missing[j]++
-		} else {
-			sums[j] += v - from[j]
-		}
-	}
-}
-
-// addSquares is [addPresentSquares] for rows with no gaps, which it takes four at a time.
-func addSquares(sums []float64, x array.Matrix, mean []float64) {
-	n, i := len(mean), 0
-	for sums = sums[:n]; i+4 <= x.Rows; i += 4 {
-		first, second, third, fourth := x.Row(i)[:n], x.Row(i + 1)[:n], x.Row(i + 2)[:n], x.Row(i + 3)[:n]
-		for j, m := range mean {
-			a, b, c, d := first[j]-m, second[j]-m, third[j]-m, fourth[j]-m
-			sums[j] += (a*a + b*b) + (c*c + d*d)
-		}
-	}
-	addPresentSquares(sums, x.Slice(i, x.Rows), mean)
-}
-
-func addPresentSquares(sums []float64, x array.Matrix, mean []float64) {
-	sums = sums[:len(mean)]
-	for i := range x.Rows {
-		for j, v := range x.Row(i)[:len(mean)] {
-			if d := v - mean[j]; !math.IsNaN(d) {
-				sums[j] += d * d
-			}
-		}
-	}
 }

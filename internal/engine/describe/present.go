@@ -3,7 +3,8 @@ package describe
 import (
 	"context"
 	"math"
-	"math/bits"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/engine/linalg"
@@ -11,122 +12,82 @@ import (
 )
 
 const (
-	wordRows = 64 // rows whose presence is held in one word
-	bandCols = 96 // columns whose sums are gathered together
+	// The sums are gathered from a block of so many rows and columns, which stays in the cache.
+	blockRows = 1024
+	bandCols  = 32
 
 	// leastKept is the share of a sum of squares that must outlive the subtractions. With less,
 	// more than 4 digits are lost, and the pair is computed afresh.
 	leastKept = 1e-4
 )
 
-func (s *sample) words() int { return (s.Rows + wordRows - 1) / wordRows }
-
-// present returns a bit for each row, set if column j has a value there.
-func (s *sample) present(j int) []uint64 { return s.presence[j*s.words():][:s.words()] }
-
-// markPresent readies the sample for [sample.present], unless it is ready.
-func (s *sample) markPresent(ctx context.Context) error {
-	if s.presence != nil {
-		return nil
-	}
-	s.presence = make([]uint64, s.Cols*s.words())
-	scratch := func() []uint64 { return make([]uint64, s.Cols) }
-	return parallel.ForWith(ctx, s.words(), scratch, func(words []uint64, w int) error {
-		clear(words)
-		for r := min((w+1)*wordRows, s.Rows) - 1; r >= w*wordRows; r-- {
-			shiftIn(words, s.Row(r))
-		}
-		for j, word := range words {
-			s.present(j)[w] = word
-		}
-		return nil
-	})
-}
-
-// shiftIn gives each word a new lowest bit, set if its value is present.
-func shiftIn(words []uint64, values []float64) {
-	for j, v := range values[:len(words)] {
-		var bit uint64
-		if !math.IsNaN(v) {
-			bit = 1
-		}
-		words[j] = words[j]<<1 | bit
-	}
-}
-
-// countBoth counts the bits that are set in both a and b.
-func countBoth(a, b []uint64) float64 {
-	count := 0
-	for w, word := range b[:len(a)] {
-		count += bits.OnesCount64(a[w] & word)
-	}
-	return float64(count)
-}
-
 // mostlyPresent reports whether it is quicker to take a column's missing rows from a total than to
 // add up the others.
 func (s *sample) mostlyPresent(j int) bool { return 2*s.Count[j] >= s.Rows }
 
-// presentSums holds the sum and the sum of squares of each centred column of x, over the rows that
-// have a value in each column of y.
-type presentSums struct {
-	x, y  *sample
-	bands []array.Matrix // for each band of x: a row for each column of y, of two sums a column of x
+// listChosen lists, unless that is done, the rows to add up for each block of rows and each column:
+// those without a value if it is mostly present, and else those with one.
+func (s *sample) listChosen(ctx context.Context) error {
+	if s.chosen != nil {
+		return nil
+	}
+	s.chosen = make([][][]uint16, (s.Rows+blockRows-1)/blockRows)
+	return parallel.Ranges(ctx, s.Rows, blockRows, func(lo, hi int) {
+		lists, byGaps := make([][]uint16, s.Cols), make([]bool, s.Cols)
+		for j, count := range s.Count {
+			expected := min(count, s.Rows-count) * (hi - lo) / s.Rows
+			lists[j], byGaps[j] = make([]uint16, 0, expected+expected/4), s.mostlyPresent(j)
+		}
+		for i := lo; i < hi; i++ {
+			for j, v := range s.Row(i)[:len(byGaps)] {
+				if math.IsNaN(v) == byGaps[j] {
+					lists[j] = append(lists[j], uint16(i-lo))
+				}
+			}
+		}
+		s.chosen[lo/blockRows] = lists
+	})
 }
 
-// at returns the sum and the centred sum of squares of the n values in column i of x where y has
-// column j, and whether they have kept their digits.
-func (p presentSums) at(i, j int, n float64) (sum, squares float64, sure bool) {
-	sums := p.bands[i/bandCols].Row(j)[2*(i%bandCols):]
-	sum, squares = sums[0], sums[1]
+// presentSums holds the [linalg.Present] sums of each centred column of x, over the rows that have a
+// value in each column of y.
+type presentSums struct {
+	x, y  *sample
+	bands []array.Matrix // for each band of x: a row for each column of y
+}
+
+// at returns the number, the sum and the centred sum of squares of the values in column i of x where
+// y has column j, and whether they have kept their digits.
+func (p presentSums) at(i, j int) (n, sum, squares float64, sure bool) {
+	sums, k := linalg.PresentIn(p.bands[i/bandCols].Row(j)), i%bandCols
+	n, sum, squares = sums.Count[k], sums.Sum[k], sums.Squares[k]
 	largest := squares
 	if p.y.mostlyPresent(j) {
 		largest = p.x.Variance[i] * float64(p.x.Count[i]-1)
 	}
 	squares -= sum * sum / n
-	return sum, squares, squares >= leastKept*largest
+	return n, sum, squares, squares >= leastKept*largest
 }
 
 func sumsWherePresent(ctx context.Context, x, y *sample) (presentSums, error) {
 	p := presentSums{x, y, make([]array.Matrix, (x.Cols+bandCols-1)/bandCols)}
-	return p, parallel.Chunks(ctx, x.Cols, bandCols, func(lo, hi int) error {
-		band := linalg.Of(x.Matrix).Centered(x.Mean).Cols(lo, hi)
-		sums, terms, total := array.New(y.Cols, 2*(hi-lo)), array.New(wordRows, 2*(hi-lo)), make([]float64, 2*(hi-lo))
-		var centred array.Matrix
-		for w := 0; w < x.words() && ctx.Err() == nil; w++ {
-			centred = band.Rows(w*wordRows, min((w+1)*wordRows, x.Rows)).MatrixIn(centred.Data)
-			setTerms(terms.Data, centred.Data)
-			all := ^uint64(0) >> (wordRows - centred.Rows)
-			addRows(total, terms, all)
-			for j := range y.Cols {
-				chosen := y.present(j)[w]
-				if y.mostlyPresent(j) {
-					chosen ^= all
-				}
-				addRows(sums.Row(j), terms, chosen)
+	return p, parallel.ForWith(ctx, len(p.bands), func() *array.Matrix { return new(array.Matrix) }, func(block *array.Matrix, b int) error {
+		lo, hi := b*bandCols, min((b+1)*bandCols, x.Cols)
+		sums, total := array.New(y.Cols, 3*(hi-lo)), make([]float64, 3*(hi-lo))
+		for top := 0; top < x.Rows && ctx.Err() == nil; top += blockRows {
+			*block = linalg.Of(x.Matrix).Cols(lo, hi).Rows(top, min(top+blockRows, x.Rows)).MatrixIn(block.Data)
+			centred := linalg.Of(*block).Centered(x.Mean[lo:hi])
+			linalg.PresentIn(total).AddAll(centred)
+			for j, rows := range y.chosen[top/blockRows] {
+				linalg.PresentIn(sums.Row(j)).Add(&centred, rows)
 			}
 		}
 		for j := range y.Cols {
-			for k, row := 0, sums.Row(j); y.mostlyPresent(j) && k < len(row); k++ {
-				row[k] = total[k] - row[k]
+			if y.mostlyPresent(j) {
+				floats.SubTo(sums.Row(j), total, sums.Row(j))
 			}
 		}
-		p.bands[lo/bandCols] = sums
+		p.bands[b] = sums
 		return ctx.Err()
 	})
-}
-
-// setTerms sets u and u² for each centred value u, or zeros for a null.
-func setTerms(terms, centred []float64) {
-	for k, u := range centred {
-		u = zeroIfMissing(u)
-		terms[2*k+1], terms[2*k] = u*u, u
-	}
-}
-
-// addRows adds to sums the rows of terms whose bits are set.
-func addRows(sums []float64, terms array.Matrix, chosen uint64) {
-	for ; chosen != 0; chosen &= chosen - 1 {
-		linalg.Axpy(1, terms.Row(bits.TrailingZeros64(chosen)), sums)
-	}
 }

@@ -192,3 +192,63 @@ row:
 	JLT  quad
 	VZEROUPPER
 	RET
+
+// ZERO_GAPS leaves in Y15 the mask of the lanes that were not NaN.
+#define ZERO_GAPS(v) VCMPPD $7, v, v, Y15; VANDPD Y15, v, v
+
+// func zeroGapsAVX2(x *float64, n int)
+TEXT ·zeroGapsAVX2(SB), NOSPLIT, $0-16
+	MOVQ x+0(FP), SI
+	MOVQ n+8(FP), CX
+
+quad:
+	VMOVUPD (SI), Y0
+	ZERO_GAPS(Y0)
+	VMOVUPD Y0, (SI)
+	ADDQ    $BYTES, SI
+	SUBQ    $LANES, CX
+	JNZ     quad
+	VZEROUPPER
+	RET
+
+#define ONE_QUAD(F) F(0, Y0, Y1, Y2)
+#define FOUR_QUADS(F) ONE_QUAD(F); F(BYTES, Y3, Y4, Y5); F((2*BYTES), Y6, Y7, Y8); F((3*BYTES), Y9, Y10, Y11)
+#define LOAD_PRESENT(at, count, sum, squares) \
+	VMOVUPD at(R11)(BX*8), count; VMOVUPD at(R12)(BX*8), sum; VMOVUPD at(R13)(BX*8), squares
+#define STORE_PRESENT(at, count, sum, squares) \
+	VMOVUPD count, at(R11)(BX*8); VMOVUPD sum, at(R12)(BX*8); VMOVUPD squares, at(R13)(BX*8)
+#define ADD_PRESENT(at, count, sum, squares) \
+	VMOVUPD at(SI)(AX*8), Y14; VSUBPD at(R10)(BX*8), Y14, Y14; ZERO_GAPS(Y14); \
+	VANDPD Y13, Y15, Y15; VADDPD Y15, count, count; VADDPD Y14, sum, sum; VFMADD231PD Y14, Y14, squares
+
+// PRESENT_STRIPS adds up the rows for so many columns at a time, until fewer are left.
+#define PRESENT_STRIPS(EACH, width, strip, row, done) \
+strip: \
+	LEAQ width(BX), DI; CMPQ DI, R14; JGT done; \
+	EACH(LOAD_PRESENT); XORQ CX, CX; \
+row: \
+	MOVWQZX (R8)(CX*2), AX; IMULQ R9, AX; \
+	PREFETCHT1 (12*BYTES)(SI)(AX*8); PREFETCHT1 (14*BYTES)(SI)(AX*8); \
+	EACH(ADD_PRESENT); INCQ CX; CMPQ CX, DX; JLT row; \
+	EACH(STORE_PRESENT); MOVQ DI, BX; ADDQ $(8*width), SI; JMP strip; \
+done:
+
+// func addPresentAVX2(p *Present, x *View, rows *uint16, count, cols int)
+TEXT ·addPresentAVX2(SB), NOSPLIT, $0-40
+	MOVQ p+0(FP), DX
+	MOVQ Present_Count(DX), R11
+	MOVQ Present_Sum(DX), R12
+	MOVQ Present_Squares(DX), R13
+	MOVQ x+8(FP), DX
+	MOVQ View_data(DX), SI
+	MOVQ View_stride(DX), R9
+	MOVQ View_center(DX), R10
+	MOVQ rows+16(FP), R8
+	MOVQ count+24(FP), DX
+	MOVQ cols+32(FP), R14
+	ONES(Y13, X13)
+	XORQ BX, BX
+	PRESENT_STRIPS(FOUR_QUADS, 16, wide, wideRow, wideDone)
+	PRESENT_STRIPS(ONE_QUAD, 4, narrow, narrowRow, narrowDone)
+	VZEROUPPER
+	RET

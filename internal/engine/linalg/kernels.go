@@ -77,6 +77,27 @@ func copyQuadsGo(dst []float64, apart int, v *View) {
 	}
 }
 
+func zeroGapsGo(x []float64) {
+	for i, v := range x {
+		if math.IsNaN(v) {
+			x[i] = 0
+		}
+	}
+}
+
+// addPresentGo is [Present.Add] for the columns from first on.
+func addPresentGo(p *Present, x *View, rows []uint16, first int) {
+	for j := first; j < x.cols; j++ {
+		count, sum, squares := p.Count[j], p.Sum[j], p.Squares[j]
+		for _, i := range rows {
+			if v := x.data[int(i)*x.stride+j] - x.center[j]; !math.IsNaN(v) {
+				count, sum, squares = count+1, sum+v, squares+v*v
+			}
+		}
+		p.Count[j], p.Sum[j], p.Squares[j] = count, sum, squares
+	}
+}
+
 // transposeGo writes the transpose of a rows × cols block.
 func transposeGo(dst []float64, dstStride int, src []float64, srcStride, rows, cols int) {
 	for i := range rows {

@@ -99,14 +99,36 @@ func multiplyTile(t *tile) {
 	}
 }
 
+// inWholeQuads returns how many of n numbers are for the kernels that exist for AVX2 alone.
+func inWholeQuads(n int) int {
+	if instructions == portable {
+		return 0
+	}
+	return n &^ (quad - 1)
+}
+
 func weighRows(w *weighing) {
-	whole := w.b.cols &^ (quad - 1)
-	if whole == 0 || instructions == portable {
-		whole = 0
-	} else {
+	whole := inWholeQuads(w.b.cols)
+	if whole > 0 {
 		weighRowsAVX2(w, whole)
 	}
 	weighRowsGo(w, whole)
+}
+
+func zeroGaps(x []float64) {
+	whole := inWholeQuads(len(x))
+	if whole > 0 {
+		zeroGapsAVX2(&x[0], whole)
+	}
+	zeroGapsGo(x[whole:])
+}
+
+func addPresent(p *Present, x *View, rows []uint16) {
+	whole := inWholeQuads(x.cols)
+	if whole > 0 {
+		addPresentAVX2(p, x, &rows[0], len(rows), whole)
+	}
+	addPresentGo(p, x, rows, whole)
 }
 
 func symmetricPass(p *pass, y []float64, lo, hi int) {
@@ -235,3 +257,9 @@ func copyQuadsAVX2(dst *float64, apart int, v *View)
 
 //go:noescape
 func weighRowsAVX2(w *weighing, cols int)
+
+//go:noescape
+func zeroGapsAVX2(x *float64, n int)
+
+//go:noescape
+func addPresentAVX2(p *Present, x *View, rows *uint16, count, cols int)

@@ -9,6 +9,9 @@ func axpy(alpha float64, x, y []float64)             { axpyGo(alpha, x, y) }
 func addDifference(sums, x, y []float64)             { addDifferenceGo(sums, x, y) }
 func copyBlock(dst []float64, stride int, v *View)   { copyBlockGo(dst, stride, v) }
 func copyQuads(dst []float64, apart int, v *View)    { copyQuadsGo(dst, apart, v) }
+func weighRows(w *weighing)                          { weighRowsGo(w, 0) }
+func zeroGaps(x []float64)                           { zeroGapsGo(x) }
+func addPresent(p *Present, x *View, rows []uint16)  { addPresentGo(p, x, rows, 0) }
 func multiplyTile(t *tile)                           { multiplyTileGo(t) }
 func symmetricPass(p *pass, y []float64, lo, hi int) { symmetricPassGo(p, y, lo, hi) }
 func pairPass(p *pass, y []float64, lo, hi int)      { pairPassGo(p, y, lo, hi) }
@@ -22,5 +25,3 @@ func transpose(dst []float64, dstStride int, src []float64, srcStride, rows, col
 func countBelow(diagonal, squares []float64, shifts *[shiftsAtOnce]float64, counts *[shiftsAtOnce]int) {
 	countBelowGo(diagonal, squares, shifts, counts)
 }
-
-func weighRows(w *weighing) { weighRowsGo(w, 0) }

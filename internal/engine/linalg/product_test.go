@@ -170,6 +170,29 @@ func TestThinProductsMatchTheirDefinition(t *testing.T) {
 	})
 }
 
+func TestGapsCountForNothing(t *testing.T) {
+	onEveryKernel(t, func(t *testing.T, random *rand.Rand) {
+		for _, shape := range [][2]int{{5, 3}, {37, 23}, {70, 67}} {
+			x, centre := noise(random, shape[0], shape[1]), noise(random, 1, shape[1]).Data
+			filled, want := Of(x).Centered(centre).Matrix(), PresentIn(make([]float64, 3*x.Cols))
+			for i, v := range filled.Data {
+				if j := i % x.Cols; random.IntN(5) == 0 {
+					x.Data[i], filled.Data[i] = math.NaN(), 0
+				} else {
+					want.Count[j], want.Sum[j], want.Squares[j] = want.Count[j]+1, want.Sum[j]+v, want.Squares[j]+v*v
+				}
+			}
+			sums := make([]float64, 3*x.Cols)
+			PresentIn(sums).AddAll(Of(x).Centered(centre))
+			expectNear(t, "sums", sums, slices.Concat(want.Count, want.Sum, want.Squares), 1e-12)
+
+			v := Of(x).Centered(centre).GapsAsZero()
+			expectNear(t, "products of columns", must(GramOf(t.Context(), v)).Data, must(Gram(t.Context(), filled)).Data, 1e-12)
+			expectNear(t, "products of rows", must(GramOf(t.Context(), v.T())).Data, must(MulT(t.Context(), filled, filled)).Data, 1e-12)
+		}
+	})
+}
+
 func TestVectorKernelsStopAtTheEnd(t *testing.T) {
 	onEveryKernel(t, func(t *testing.T, random *rand.Rand) {
 		for n := range 80 {

@@ -53,6 +53,9 @@ func (v View) inQuads(buffer *[]float64) quads {
 		}
 		columns.copyTo(q.data[done/quad*apart:], quad)
 	}
+	if v.gapsAsZero {
+		zeroGaps(q.data)
+	}
 	return q
 }
 

@@ -10,16 +10,18 @@ const (
 	thinQuad    = (thinSquares + 1) * quad
 )
 
+// streams is how many rows a kernel reads side by side: as many as the hardware fetches ahead in.
+const streams = 16
+
 // suitsThin reports whether a product of so many rows and b should use [weighRows].
 func suitsThin(rows int, b *View) bool {
 	const least = 48
-	return instructions == avx2 && rows <= thinRows && min(b.rows, b.cols) >= least && b.center != nil && b.rowScale == nil
+	return instructions == avx2 && rows <= thinRows && min(b.rows, b.cols) >= least && b.center != nil && b.rowScale == nil && !b.gapsAsZero
 }
 
 // thinProduct returns weights' b and the row of squares, where b is taken as it is stored and without
 // its scales. Weights has thinRows columns. Unless centred is empty, it receives that b.
 func thinProduct(weights, b, centred View, buffer *[]float64) View {
-	const streams = 16 // as many rows as the hardware fetches ahead in
 	size := roundUp(b.cols, quad) / quad * thinQuad
 	memory := resize(buffer, 2*size)
 	inQuads, sums := memory[:size], strided(memory[size:], thinSquares+1, b.cols, size/(thinSquares+1))

@@ -4,6 +4,7 @@
 #include "textflag.h"
 
 #define ZERO(v) VXORPD v, v, v
+#define ONES(v, x) MOVQ $0x3FF0000000000000, AX; VMOVQ AX, x; VBROADCASTSD x, v
 
 // func(x, y *float64, n int) float64
 TEXT DOT(SB), NOSPLIT, $0-32
@@ -103,7 +104,7 @@ one:
 	MOVQ View_colScale(DX), R11; MOVQ View_rowScale(DX), R12; MOVQ View_rows(DX), R13
 
 // V2 is the scale of the row: 1 unless there is one.
-#define UNIT_ROW_SCALE MOVQ $0x3FF0000000000000, AX; VMOVQ AX, X2; VBROADCASTSD X2, V2
+#define UNIT_ROW_SCALE ONES(V2, X2)
 #define NEXT_ROW_SCALE TESTQ R12, R12; JZ 3(PC); VBROADCASTSD (R12), V2; ADDQ $8, R12
 
 // LOAD_VALUES sets V0 to the centred and scaled values from column BX on.

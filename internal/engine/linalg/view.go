@@ -20,6 +20,7 @@ type View struct {
 	center             []float64
 	rowScale, colScale []float64
 	transposed         bool
+	gapsAsZero         bool
 }
 
 // Of returns the plain view of a matrix.
@@ -61,6 +62,12 @@ func (v View) ScaleRows(scale []float64) View {
 // ScaleCols multiplies column j of the stored matrix by scale[j], in place of any earlier column scale.
 func (v View) ScaleCols(scale []float64) View {
 	v.colScale = fitted(scale, v.cols)
+	return v
+}
+
+// GapsAsZero makes each missing value 0, after any centring and scaling.
+func (v View) GapsAsZero() View {
+	v.gapsAsZero = true
 	return v
 }
 
@@ -110,6 +117,11 @@ func (v *View) copyTo(dst []float64, stride int) {
 			}
 		}
 	}
+	if rows, cols := v.Dims(); v.gapsAsZero {
+		for i := range rows {
+			zeroGaps(dst[i*stride:][:cols])
+		}
+	}
 }
 
 // scaleInPlace multiplies the columns of a plain view's own memory, unless scale is nil.
@@ -121,7 +133,9 @@ func (v View) scaleInPlace(scale []float64) {
 // row returns stored row i, neither centred nor scaled.
 func (v *View) row(i int) []float64 { return v.data[i*v.stride:][:v.cols] }
 
-func (v *View) plain() bool { return v.center == nil && v.rowScale == nil && v.colScale == nil }
+func (v *View) plain() bool {
+	return v.center == nil && v.rowScale == nil && v.colScale == nil && !v.gapsAsZero
+}
 
 // block returns rows top to bottom-1 and columns left to right-1 of the view.
 func (v *View) block(top, bottom, left, right int) View {
@@ -134,7 +148,7 @@ func (v *View) block(top, bottom, left, right int) View {
 	return View{
 		rows: bottom - top, cols: right - left, stride: v.stride, data: v.data[min(top*v.stride+left, len(v.data)):],
 		center: part(v.center, left, right), colScale: part(v.colScale, left, right), rowScale: part(v.rowScale, top, bottom),
-		transposed: v.transposed,
+		transposed: v.transposed, gapsAsZero: v.gapsAsZero,
 	}
 }
 
