@@ -170,11 +170,19 @@ func TestAHugeCurveIsNotTakenForSeparation(t *testing.T) {
 
 // The fold that leaves out the huge curve needs shapes that are lost in the rounding of the whole sample's covariance.
 func TestCrossValidationOfWideCurvesWithAHugeOne(t *testing.T) {
-	for _, size := range []float64{1e6, 1e7} {
-		s := settings(30, 56)[4]
-		floats.Scale(size, s.x.Values.Row(7))
-		r, _ := enginetest.Run[Result](t, job(s.x, s.y, nil, `{"folds": 3}`))
-		enginetest.Close(t, "cv_error", []float64{*r.CVError}, []float64{s.heldOutLoss(t, fmt.Sprint(`"components": `, r.Components))}, 1e-7)
+	for row, size := range []float64{1e6, 1e7, 1e6, 1e7} {
+		for _, s := range []setting{settings(30, 56)[4], settings(30, 56)[7]} {
+			floats.Scale(size, s.x.Values.Row(row))
+			if row >= 2 {
+				s.y.Values.Data[row] *= size
+			}
+			r, _ := enginetest.Run[Result](t, job(s.x, s.y, nil, `{"folds": 3, `+s.params+"}"))
+			tuning := fmt.Sprint(`"components": `, r.Components)
+			if r.Penalty != nil {
+				tuning = fmt.Sprint(`"penalty": `, *r.Penalty)
+			}
+			enginetest.Close(t, s.params, []float64{*r.CVError}, []float64{s.heldOutLoss(t, tuning)}, 1e-7)
+		}
 	}
 }
 
