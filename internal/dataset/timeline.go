@@ -56,26 +56,44 @@ func (l *Timeline) DecodeTree(node any) error {
 	return tree.Into(node, &l.Stamps)
 }
 
+const localTime = "2006-01-02T15:04:05.999999999"
+
 var stampLayouts = []string{
-	time.DateOnly, time.RFC3339Nano, "2006-01-02T15:04:05.999999999", "2006-01-02 15:04:05.999999999", "2006-01-02T15:04", "2006-01", "2006",
+	time.DateOnly, time.RFC3339Nano, localTime, "2006-01-02 15:04:05.999999999", "2006-01-02T15:04", "2006-01", "2006",
+}
+
+// parseStamp is [time.Parse]. That is twice as quick on RFC 3339, so the usual layouts are completed to it.
+func parseStamp(layout, stamp string) (time.Time, error) {
+	switch layout {
+	case time.DateOnly:
+		return time.Parse(time.RFC3339Nano, stamp+"T00:00:00Z")
+	case localTime:
+		return time.Parse(time.RFC3339Nano, stamp+"Z")
+	}
+	return time.Parse(layout, stamp)
 }
 
 // ParseStamps reads ISO 8601 dates or times that are all written alike, and returns their layout.
 // On failure, the times returned are those before the stamp at fault.
 func ParseStamps(stamps []string) (times []time.Time, layout string, ok bool) {
-	for _, candidate := range stampLayouts {
-		for _, stamp := range stamps {
-			t, err := time.Parse(candidate, stamp)
-			if err != nil {
-				break
-			}
-			times = append(slices.Grow(times, len(stamps)-len(times)), t)
-		}
-		if len(times) > 0 {
-			return times, candidate, len(times) == len(stamps)
+	if len(stamps) == 0 {
+		return nil, "", false
+	}
+	fits := slices.IndexFunc(stampLayouts, func(layout string) bool {
+		_, err := parseStamp(layout, stamps[0])
+		return err == nil
+	})
+	if fits < 0 {
+		return nil, "", false
+	}
+	times, layout = make([]time.Time, len(stamps)), stampLayouts[fits]
+	for j, stamp := range stamps {
+		var err error
+		if times[j], err = parseStamp(layout, stamp); err != nil {
+			return times[:j], layout, false
 		}
 	}
-	return nil, "", false
+	return times, layout, true
 }
 
 func (l Timeline) validate(pointer string) error {

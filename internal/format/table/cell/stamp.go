@@ -1,6 +1,9 @@
 package cell
 
-import "time"
+import (
+	"bytes"
+	"time"
+)
 
 // Lengths of time, in the microseconds that stamps count.
 const (
@@ -62,12 +65,21 @@ func (s Stamp) IsMidnight() bool { return s.Wall()%Day == 0 }
 func (s Stamp) Calendar() time.Time { return time.UnixMicro(s.Wall()).UTC() }
 
 // Date returns the date in ISO 8601.
-func (s Stamp) Date() string { return s.Calendar().Format(time.DateOnly) }
+func (s Stamp) Date() string {
+	text := AppendLocal(make([]byte, 0, 32), s.Calendar())
+	return string(text[:bytes.IndexByte(text, 'T')])
+}
+
+// AppendLocal appends a time in UTC without its Z. Package time writes no other layout nearly as quickly.
+func AppendLocal(dst []byte, t time.Time) []byte {
+	dst = t.AppendFormat(dst, time.RFC3339Nano)
+	return dst[:len(dst)-1]
+}
 
 // Time returns the date and time in ISO 8601, with the offset if it is known.
 func (s Stamp) Time() string {
 	if !s.HasOffset() {
-		return s.Calendar().Format("2006-01-02T15:04:05.999999")
+		return string(AppendLocal(make([]byte, 0, 32), s.Calendar()))
 	}
 	return time.UnixMicro(s.Instant()).In(time.FixedZone("", int(s.Offset()/Second))).Format(time.RFC3339Nano)
 }
