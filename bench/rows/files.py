@@ -66,6 +66,18 @@ def readings(server: Server) -> Comparison:
     return Comparison(ours, by_each_engine(read_and_pivot), tolerance=1e-15)
 
 
+@row("csv-series", "a million quarter-hourly values with their times")
+def dated(server: Server) -> Comparison:
+    times = pd.date_range("2000-01-01", periods=1_000_000, freq="15min", name="time")
+    text = pd.DataFrame({"load": np.random.default_rng(0).normal(size=len(times)).round(3)}, times).to_csv().encode()
+
+    def read(engine: str) -> Floats:
+        frame = pd.read_csv(io.BytesIO(text), index_col="time", parse_dates=["time"], engine=engine)
+        return np.asarray(frame.asfreq("15min"))
+
+    return Comparison(upload(server, text, ""), by_each_engine(read), tolerance=1e-15)
+
+
 def long_table() -> pd.DataFrame:
     """Return 10,000 curves of 365 points, one measurement a row, day by day."""
     ids, days = [f"c{i:05}" for i in range(10_000)], np.arange(365)
