@@ -67,8 +67,10 @@ func fromList(v reflect.Value) any {
 	case reflect.TypeFor[List](), reflect.TypeFor[Object]():
 		return v.Interface()
 	}
-	const chunk = 128 // there may be a struct for each of thousands of series
-	list := make(List, v.Len())
+	list, chunk := make(List, v.Len()), 4096
+	if v.Type().Elem().Kind() == reflect.Struct { // there may be a large one for each of many series
+		chunk = 16
+	}
 	_ = parallel.Ranges(context.Background(), len(list), chunk, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			list[i] = from(v.Index(i))
