@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
@@ -228,6 +230,24 @@ func TestProductsHaveTheSameBitsOnAnyNumberOfCores(t *testing.T) {
 		runtime.GOMAXPROCS(4)
 		expectNear(t, "Gram matrix", must(Gram(t.Context(), x)).Data, want.Data, 0)
 	}
+}
+
+func TestShelvedMemoryIsReusedAndThenLetGo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var s shelf[int]
+		for range 2 {
+			item := s.take()
+			s.put(item)
+			if s.take() != item || s.take() == item {
+				t.Error("an item was not handed out exactly once")
+			}
+			s.put(item)
+			time.Sleep(2 * time.Second)
+			if s.take() == item {
+				t.Error("an item was kept for two seconds")
+			}
+		}
+	})
 }
 
 func TestCanceledProductsFail(t *testing.T) {

@@ -2,7 +2,6 @@ package linalg
 
 import (
 	"context"
-	"sync"
 
 	"github.com/loeve-fda/loeve/internal/array"
 )
@@ -17,14 +16,14 @@ type Solver struct {
 	memory      []float64
 }
 
-var solvers = sync.Pool{New: func() any { return new(Solver) }}
+var solvers shelf[Solver]
 
-func borrowSolver() *Solver { return solvers.Get().(*Solver) }
+func borrowSolver() *Solver { return solvers.take() }
 
 // release gives a borrowed solver back, unless its memory is too much to leave lying about.
 func (s *Solver) release() {
 	if cap(s.reduction.a) <= 1<<18 {
-		solvers.Put(s)
+		solvers.put(s)
 	}
 }
 

@@ -2,7 +2,6 @@ package linalg
 
 import (
 	"context"
-	"sync"
 
 	"github.com/loeve-fda/loeve/internal/array"
 	"github.com/loeve-fda/loeve/internal/parallel"
@@ -18,12 +17,12 @@ func (p *product) longSums(depth int) bool {
 }
 
 // spares holds memory that all the tasks of one product share.
-var spares = sync.Pool{New: func() any { return new([]float64) }}
+var spares shelf[[]float64]
 
 // releaseSpare gives memory back, unless it is too much to leave lying about.
 func releaseSpare(memory *[]float64) {
 	if cap(*memory) <= 3<<19 {
-		spares.Put(memory)
+		spares.put(memory)
 	}
 }
 
@@ -36,7 +35,7 @@ func (p product) sharePanels(ctx context.Context, depth int) error {
 		_, size = quadNumbers(min(depth, sharedDepth), width)
 	}
 	strips, quadStrips := make([]View, count), make([]quads, count)
-	memory := spares.Get().(*[]float64)
+	memory := spares.take()
 	defer releaseSpare(memory)
 	resize(memory, count*size)
 	for lo := 0; lo < depth; lo, p.beta = lo+sharedDepth, 1 {
@@ -107,7 +106,7 @@ func splits(entries, work int) int {
 // splitSums gives each task a part of every sum, for a small c with long sums.
 func (p product) splitSums(ctx context.Context, depth, parts int) error {
 	rows, cols := p.c.Dims()
-	memory := spares.Get().(*[]float64)
+	memory := spares.take()
 	defer releaseSpare(memory)
 	stride := roundUp(cols, widestVector)
 	sums := strided(resize(memory, (parts-1)*rows*stride), (parts-1)*rows, cols, stride)
