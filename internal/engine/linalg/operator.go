@@ -94,8 +94,8 @@ func (op *operator) apply(ctx context.Context, v, out array.Matrix) error {
 func (op *operator) band(thin bool) int {
 	values, least := blockValues/2, 256/lanes()
 	switch {
-	case op.a.transposed && op.every > 1: // neighbouring points are alike, so a sample must be scattered
-		return 4 * widestVector
+	case op.a.transposed && op.every > 1: // a sample must be scattered, and out of step with the lines of an image
+		return 7 * widestVector
 	case thin:
 		values = 5 * blockValues
 	case op.a.transposed:
