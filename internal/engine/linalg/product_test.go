@@ -124,7 +124,7 @@ func TestProductsMatchTheirDefinition(t *testing.T) {
 
 // The longer samples take their mean in the same pass as the product. They drift, far from zero.
 func TestCenteredProductsMatchTwoPasses(t *testing.T) {
-	for n, cols := range map[int]int{30: 50, 9001: 50, 5000: 70, 17000: 51} {
+	for n, cols := range map[int]int{30: 50, 9001: 50, 5000: 70, 4700: 163} {
 		random := rand.New(rand.NewPCG(3, 4))
 		x, weights := noise(random, n, cols), spectrumOf("flat", cols)
 		for i := range n {
@@ -153,7 +153,7 @@ func TestCenteredProductsMatchTwoPasses(t *testing.T) {
 
 func TestThinProductsMatchTheirDefinition(t *testing.T) {
 	onEveryKernel(t, func(t *testing.T, random *rand.Rand) {
-		for _, shape := range [][3]int{{1, 48, 48}, {12, 1100, 51}, {10, 67, 501}} {
+		for _, shape := range [][3]int{{5, 256, 160}, {12, 261, 403}} {
 			rows, depth, cols := shape[0], shape[1], shape[2]
 			b := Of(noise(random, depth, cols+3)).Cols(1, cols+1).Centered(noise(random, 1, cols).Data)
 			for beta, b := range []View{b, b.ScaleCols(noise(random, 1, cols).Data)} {

@@ -13,10 +13,11 @@ const (
 // streams is how many rows a kernel reads side by side: as many as the hardware fetches ahead in.
 const streams = 16
 
-// suitsThin reports whether a product of so many rows and b should use [weighRows].
+// suitsThin reports whether a product of so many rows and b repays the kernel's fixed costs.
 func suitsThin(rows int, b *View) bool {
-	const least = 48
-	return instructions == avx2 && rows <= thinRows && min(b.rows, b.cols) >= least && b.center != nil && b.rowScale == nil && !b.gapsAsZero
+	const leastRows, leastCols = 256, 160
+	onlyCentred := b.center != nil && b.rowScale == nil && !b.gapsAsZero
+	return instructions == avx2 && onlyCentred && quad < rows && rows <= thinRows && b.rows >= leastRows && b.cols >= leastCols
 }
 
 // thinProduct returns weights' b and the row of squares, where b is taken as it is stored and without
@@ -26,7 +27,7 @@ func thinProduct(weights, b, centred View, buffer *[]float64) View {
 	memory := resize(buffer, 2*size)
 	inQuads, sums := memory[:size], strided(memory[size:], thinSquares+1, b.cols, size/(thinSquares+1))
 	if b.transposed = false; centred.rows == 0 {
-		centred = strided(sums.data, b.rows, b.cols, 0)
+		centred = strided(sums.data, b.rows, b.cols, 0) // every row lands on one that is yet to be filled
 	}
 	clear(inQuads)
 	for lo := 0; lo < b.rows; lo += streams {
@@ -49,7 +50,7 @@ func (v View) asWeights(buffer *[]float64) View {
 	return strided(*buffer, rows, thinRows, thinRows)
 }
 
-// runThin is [product.runBlock] for a product that suits [thinProduct].
+// runThin is [product.runBlock] for a product that suits [thinProduct]. With a tally, b has column scales.
 func (p *product) runThin(ctx context.Context, memory *packing) error {
 	const step = 1024
 	if p.beta == 0 {
@@ -61,7 +62,7 @@ func (p *product) runThin(ctx context.Context, memory *packing) error {
 		}
 		hi := min(lo+step, p.b.rows)
 		weights := p.a.Cols(lo, hi).T().asWeights(&memory.a)
-		for i := 0; p.tally != nil && i < weights.rows; i++ {
+		for i := 0; p.tally != nil && i < weights.rows; i++ { // a spare row of the product sums the columns
 			weights.row(i)[p.c.rows] = 1
 		}
 		sums := thinProduct(weights, p.b.Rows(lo, hi), View{}, &memory.b)
