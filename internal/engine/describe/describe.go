@@ -52,7 +52,10 @@ func memory(in engine.Shapes, _ struct{}) float64 {
 	_, q := in.Size("y")
 	own := max(in.Bulky("covariance", p*p), in.Bulky("correlation", p*p))
 	cross := max(in.Bulky("cross_covariance", p*q), in.Bulky("cross_correlation", p*q))
-	numbers := 2*(own+cross) + in.Bulky("inner_products", n*n) + 2*n + (10+min(96, n/16))*(p+q)
+	numbers := 2*(own+cross) + 2*n + (10+min(96, n/16))*(p+q)
+	if inner := in.Bulky("inner_products", n*n); inner > 0 {
+		numbers += inner + min(n*p, linalg.BufferNumbers(n, n))
+	}
 	if in.Of("x").Missing+in.Of("y").Missing > 0 && own+cross > 0 {
 		numbers += max(3*own, 6*cross) + (n/4+4*math.Ceil(n/blockRows))*(p+q) + 2*n + min(n, blockRows)*bandCols*parallel.Workers((p+q)/bandCols)
 	}

@@ -9,8 +9,6 @@ import (
 	"runtime"
 	"slices"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
@@ -233,21 +231,19 @@ func TestProductsHaveTheSameBitsOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestShelvedMemoryIsReusedAndThenLetGo(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		var s shelf[int]
-		for range 2 {
-			item := s.take()
-			s.put(item)
-			if s.take() != item || s.take() == item {
-				t.Error("an item was not handed out exactly once")
-			}
-			s.put(item)
-			time.Sleep(2 * time.Second)
-			if s.take() == item {
-				t.Error("an item was kept for two seconds")
-			}
-		}
-	})
+	var s shelf[[]float64]
+	item := s.take()
+	*item = make([]float64, 1)
+	s.put(item)
+	if s.take() != item || s.take() == item {
+		t.Error("an item was not handed out exactly once")
+	}
+	s.put(item)
+	runtime.GC()
+	runtime.GC()
+	if *s.take() != nil {
+		t.Error("an item outlived two collections")
+	}
 }
 
 func TestCanceledProductsFail(t *testing.T) {

@@ -1,42 +1,33 @@
 package linalg
 
 import (
-	"slices"
 	"sync"
-	"time"
+	"weak"
 )
 
-// shelf keeps large working memory for a second, for the next job to take. A [sync.Pool] would lose
-// it about half of the time: it hides a lone item from the other cores, and a collection follows each job.
+// shelf is a [sync.Pool] for large working memory. That alone hides a lone item from the other cores,
+// so that every second job would pay for fresh pages.
 type shelf[T any] struct {
-	mu       sync.Mutex
-	items    []*T
-	expiring bool
+	keeper sync.Pool // is never asked: it only keeps each item alive through one collection
+	mu     sync.Mutex
+	items  []weak.Pointer[T]
 }
 
 func (s *shelf[T]) take() *T {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	last := len(s.items) - 1
-	if last < 0 {
-		return new(T)
+	for len(s.items) > 0 {
+		item := s.items[len(s.items)-1].Value()
+		if s.items = s.items[:len(s.items)-1]; item != nil {
+			return item
+		}
 	}
-	item := s.items[last]
-	s.items = slices.Delete(s.items, last, last+1)
-	return item
+	return new(T)
 }
 
 func (s *shelf[T]) put(item *T) {
+	s.keeper.Put(item)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.items = append(s.items, item); !s.expiring {
-		s.expiring = true
-		time.AfterFunc(time.Second, s.empty)
-	}
-}
-
-func (s *shelf[T]) empty() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.items, s.expiring = nil, false
+	s.items = append(s.items, weak.Make(item))
 }
