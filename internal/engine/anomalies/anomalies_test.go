@@ -133,6 +133,18 @@ func TestNoiseThatStopsAtNightIsOrdinary(t *testing.T) {
 	}
 }
 
+func TestErrorInAQuietPhaseIsFound(t *testing.T) {
+	const quietest = 24*5 + 18 // where the noise has a standard deviation of 0.3
+	x := enginetest.Noise(4, 1, 24*14)
+	for at := range x {
+		x[at] *= 1 + 0.7*math.Sin(math.Pi*float64(at)/12)
+	}
+	x[quietest] += 4
+	if r, _ := detected(t, `{"period": 24}`, x); !slices.Equal(r.Indices, []int{quietest}) || r.PhaseScales == nil {
+		t.Errorf("indices = %v, with the scales %v", r.Indices, r.PhaseScales)
+	}
+}
+
 func TestNoiseThatGrowsIsWarnedOf(t *testing.T) {
 	x := enginetest.Noise(1, 1, 240)
 	copy(x[160:], enginetest.Scaled(20, x[160:]))

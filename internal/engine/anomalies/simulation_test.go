@@ -44,7 +44,7 @@ func TestFalseAlarmsAndPower(t *testing.T) {
 
 func TestFalseAlarmsInSolarPower(t *testing.T) {
 	const runs = 500
-	for _, days := range []int{14, 30, 100} {
+	for _, days := range []int{14, 30, 60, 180} {
 		alarmed := 0.0
 		for seed := range runs {
 			clean, _ := detect(t.Context(), solar(seed, days), Params{Period: 24})

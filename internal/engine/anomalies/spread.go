@@ -13,7 +13,7 @@ import (
 // those of solar power do. One scale would then be that of the quiet phases, and flag ordinary values in the others.
 //
 // A phase takes the largest of the scales of its own errors, of those with the phases before it, and with those after,
-// since a few values can understate it and noise can begin abruptly. None is below the mean of them all, because the
+// since a few values can understate it and noise can begin abruptly. None is below half their mean, because the
 // line through the neighbours carries the noise of one phase into the next.
 func phaseScales(sizes []float64, period int) []float64 {
 	const enough = 60 // values for a scale
@@ -32,7 +32,8 @@ func phaseScales(sizes []float64, period int) []float64 {
 	if !differ(blocks, 1+5*float64(period)/float64(count)) {
 		return nil
 	}
-	reach, scales := beside(enough), make([]float64, period)
+	reach := max(beside(enough), min(1, beside(3*enough))) // a phase stands alone only with far more than enough
+	scales := make([]float64, period)
 	var pooled []float64
 	for phase := range scales {
 		for _, side := range []int{0, 1, -1} {
@@ -45,7 +46,7 @@ func phaseScales(sizes []float64, period int) []float64 {
 			}
 		}
 	}
-	least := stats.Mean(scales)
+	least := stats.Mean(scales) / 2
 	for phase, scale := range scales {
 		scales[phase] = max(scale, least)
 	}
