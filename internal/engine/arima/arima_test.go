@@ -299,6 +299,15 @@ func TestSearchFindsTheHigherPeakOfAMixedModel(t *testing.T) {
 	enginetest.Close(t, "log-likelihood", []float64{r.LogLikelihood}, []float64{-423.5082106}, 1e-8)
 }
 
+// The factors nearly cancel, so the peak lies far along a ridge from white noise.
+func TestSearchOfALongSeriesFindsFactorsThatNearlyCancel(t *testing.T) {
+	x := simulated(5, 10_000, polynomial{1, -1.2, 0.9}, polynomial{1, -1.1, 0.8})
+	want, _ := enginetest.First[Result](t, job(`{"order": [2, 0, 2], "constant": false}`, x))
+	if got, _ := enginetest.First[Result](t, job(`{}`, x)); got.Candidates[0].AICc > want.AICc+0.01 {
+		t.Errorf("the search ends at %v, and the true orders have an AICc of %v", got.Candidates[0], want.AICc)
+	}
+}
+
 func TestStepsBetweenCoefficientsAndPartialsUndoEachOther(t *testing.T) {
 	partials, c := []float64{0.9, -0.5, 0, 0.3}, make([]float64, 4)
 	for k, partial := range partials {

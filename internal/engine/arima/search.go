@@ -140,7 +140,7 @@ func (s *stepwise) try(ctx context.Context, proposed []form) error {
 // reconsider climbs again, from the starts that given orders would have, for the models that come close to the
 // best. One climb leaves about a tenth of all models on a lower peak.
 func (s *stepwise) reconsider(ctx context.Context) error {
-	const contending = 4 // in AICc
+	const contending = 3 // in AICc
 	var places []int
 	var starts [][]float64
 	for i, e := range s.fits {
@@ -151,7 +151,7 @@ func (s *stepwise) reconsider(ctx context.Context) error {
 	}
 	fits := make([]*estimate, len(starts))
 	err := parallel.For(ctx, len(starts), func(i int) (err error) {
-		fits[i], err = s.fit(ctx, s.fits[places[i]].form, starts[i])
+		fits[i], err = s.refit(ctx, s.fits[places[i]], starts[i])
 		return err
 	})
 	if err != nil {
@@ -165,6 +165,22 @@ func (s *stepwise) reconsider(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// refit climbs from x for the model of e. On a long series it keeps e, unless the head shows a clearly higher peak.
+func (s *stepwise) refit(ctx context.Context, e *estimate, x []float64) (*estimate, error) {
+	if head := e.sample.head(e.form); head != e.sample {
+		near, err := head.fit(ctx, e.form, optim.Result{X: x}, roughly)
+		if err != nil {
+			return nil, err
+		}
+		known := head.objective(ctx, e.form).estimateAt(e.Result)
+		if !(near.aic() < known.aic()-2*e.parameters()) { // any fit to the head gains about half of that
+			return e, nil
+		}
+		x = near.X
+	}
+	return s.fit(ctx, e.form, x)
 }
 
 // nearBest returns the variables of the best model so far, cut or padded with zeros to suit f.
