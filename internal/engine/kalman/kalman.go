@@ -113,6 +113,9 @@ func run(ctx context.Context, in engine.Inputs, p Params) (*Result, error) {
 			"give it an initial_covariance, and list only the others in diffuse")
 	case err != nil:
 		return nil, err
+	case filter.Indistinct:
+		return nil, fault.Param("diffuse", "has states that x barely tells apart, as a short series does a trend and slow harmonics, so rounding would decide the answer: "+
+			"use fewer states or a longer series, or give them a moderate initial_covariance")
 	case filter.Impossible >= 0:
 		return nil, fault.Input("x", "differs at position %d from a value that the model predicts with no variance, so the model cannot have produced it: "+
 			"raise observation_covariance or process_covariance", filter.Impossible)

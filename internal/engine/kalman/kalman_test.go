@@ -56,24 +56,39 @@ func TestGapsBeforeADiffuseStartChangeNothing(t *testing.T) {
 	enginetest.Close(t, "covariances", got.Smoothed.Covariance.Data[4*gaps:], want.Smoothed.Covariance.Data, 1e-9)
 }
 
-// The answers are those of the textbook filter and smoother in 420-digit arithmetic, from a variance of 10¹³⁰.
-func TestDiffuseTrendWithYearlyHarmonics(t *testing.T) {
-	transition, process := array.New(8, 8), array.New(8, 8)
-	transition.Data[0], transition.Data[1], transition.Data[9], process.Data[0], process.Data[9] = 1, 1, 1, 1e-2, 1e-6
-	for i := 2; i < 8; i += 2 {
+// yearly returns a job for a diffuse trend with harmonics on daily values.
+func yearly(harmonics, days int) enginetest.Job {
+	k := 2 + 2*harmonics
+	transition, process := array.New(k, k), array.New(k, k)
+	transition.Data[0], transition.Data[1], transition.Data[k+1], process.Data[0], process.Data[k+1] = 1, 1, 1, 1e-2, 1e-6
+	for i := 2; i < k; i += 2 {
 		sin, cos := math.Sincos(math.Pi * float64(i) / 365.25)
 		copy(transition.Row(i)[i:], []float64{cos, sin})
 		copy(transition.Row(i + 1)[i:], []float64{-sin, cos})
-		process.Data[9*i], process.Data[9*i+9] = 1e-4, 1e-4
+		process.Row(i)[i], process.Row(i + 1)[i+1] = 1e-4, 1e-4
 	}
 	text := func(m array.Matrix) string {
 		return strings.ReplaceAll(fmt.Sprint(slices.Collect(slices.Chunk(m.Data, m.Cols))), " ", ",")
 	}
-	x := make([]float64, 400)
+	x := make([]float64, days)
 	for i := range x {
 		x[i] = 100 + float64(i*i%101)/25
 	}
-	r, done := enginetest.Run[Result](t, job(text(transition), "[[1, 0, 1, 0, 1, 0, 1, 0]]", text(process), one, "", x))
+	return job(text(transition), "[[1, 0"+strings.Repeat(", 1, 0", harmonics)+"]]", text(process), one, "", x)
+}
+
+func TestStatesThatTheWholeSeriesBarelyTellsApartAreRefused(t *testing.T) {
+	for _, size := range [][2]int{{3, 8}, {4, 30}, {6, 60}, {10, 120}} {
+		enginetest.Refused(t, yearly(size[0], size[1]), "barely tells apart")
+	}
+	if _, done := enginetest.Run[Result](t, yearly(6, 75)); !done.Warned("digits_lost") {
+		t.Error("two digits are left, and there is no warning")
+	}
+}
+
+// The answers are those of the textbook filter and smoother in 420-digit arithmetic, from a variance of 10¹³⁰.
+func TestDiffuseTrendWithYearlyHarmonics(t *testing.T) {
+	r, done := enginetest.Run[Result](t, yearly(3, 400))
 	for _, c := range []struct {
 		states         States
 		at             int

@@ -19,6 +19,9 @@ type Filter struct {
 	// gives no variance, or -1.
 	Impossible int
 
+	// Indistinct is set by [Smooth] if the data fix the diffuse states so barely that rounding decides them.
+	Indistinct bool
+
 	predicted, filtered array.Matrix // the state's mean before and after this time, one row a dataset
 	riccati             *riccati
 	data                []array.Matrix

@@ -125,11 +125,20 @@ func (s *smoothing) wantsRoots(f *Filter) bool {
 	return !precise && f.riccati.roots == nil && rootsAffordable(s.innovations.Count, len(s.model.Mean), s.model.shocks(), len(s.Combinations))
 }
 
+// indistinct reports whether even the last observation barely tells the diffuse states apart, so that no digit is left.
+func (s *smoothing) indistinct(f *Filter) bool {
+	g := &s.gauge
+	if f.vague != nil {
+		return g.cancelled > 1e20
+	}
+	return f.riccati.roots != nil && g.diffuse > 1e18 && (g.cancelled > 1e16 || g.mostCancelled == 0)
+}
+
 // warnOfLoss speaks up where roots are too slow, or do not suffice.
 func (s *smoothing) warnOfLoss(ctx context.Context, f *Filter) {
 	loss := s.gauge.loss(s.Covariance != nil)
 	if f.vague != nil {
-		loss = max(f.vague.loss, 1e-16*math.Sqrt(s.gauge.fall), 1e-13*math.Sqrt(s.gauge.cancelled))
+		loss = max(f.vague.loss, 1e-16*math.Sqrt(s.gauge.fall), 1e-12*math.Sqrt(s.gauge.cancelled))
 	} else if f.riccati.roots != nil {
 		loss = 1e-12 * math.Sqrt(min(s.gauge.diffuse, s.gauge.fall)) // a diffuse step ignores what it barely sees
 	}

@@ -88,6 +88,7 @@ func Smooth(ctx context.Context, f *Filter, want Smoothing) (array.Stack, error)
 			return s.means, imprecise{next}
 		}
 	}
+	f.Indistinct = s.indistinct(f)
 	s.warnOfLoss(ctx, f)
 	return s.means, ctx.Err()
 }

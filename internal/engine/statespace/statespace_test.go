@@ -145,6 +145,17 @@ func smoothAll(t *testing.T, m *Model, x array.Matrix) (means array.Matrix, vari
 	return means, variances, d, err
 }
 
+func TestWideFilterCountsTheWorkOfADenseTransition(t *testing.T) {
+	const k = 10
+	transition := array.Matrix{Rows: k, Cols: k, Data: slices.Repeat([]float64{0.1}, k*k)}
+	model := &Model{Mean: make([]float64, k), Covariance: array.New(k, k), Process: array.NewStack(1, k, k),
+		Transition: []Sparse{SparseOf(transition)}, Observation: []Sparse{SparseOf(transition.Slice(0, 1))}}
+	w := newWide(model, nil)
+	if w.predict(model, 1); w.products < k*k*k {
+		t.Errorf("a step counts %d products", w.products)
+	}
+}
+
 func TestSmootherMatchesJointDistribution(t *testing.T) {
 	const times = 12
 	for seed := range uint64(32) {

@@ -48,14 +48,14 @@ func (s *smoothing) vagueFilter(f *Filter, back *rootSmoother) *Filter {
 
 // follow takes the head to the time at which f stands, and lets it go once f can do without it, or it has taken seconds.
 func (v *vague) follow(f *Filter) {
-	const tolerated, mostWork = 1e-7, 2e7
+	const tolerated, mostProducts = 1e-7, 2e7
 	if v.head == nil {
 		return
 	}
 	v.head.step(f)
 	r := f.riccati
 	square(r.roots.before, r.predicted)
-	if distance := v.head.distance(r.predicted); distance <= tolerated || v.head.steps*len(v.head.state) > mostWork {
+	if distance := v.head.distance(r.predicted); distance <= tolerated || v.head.products > mostProducts {
 		v.head, v.loss = nil, distance
 	}
 }

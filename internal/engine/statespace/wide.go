@@ -26,7 +26,7 @@ type wide struct {
 	moment, values  []big.Float
 	product, factor big.Float
 	least, most     int // the binary exponents of the vague variances
-	steps           int
+	products        int // so far
 }
 
 // newWide takes a model whose vague states stand for diffuse ones.
@@ -57,7 +57,6 @@ func (w *wide) row(i int) []big.Float { return w.state[i*len(w.moment):][:len(w.
 // step moves to the time at which f stands.
 func (w *wide) step(f *Filter) {
 	r := f.riccati
-	w.steps++
 	w.setPrecision()
 	if f.Time > 0 {
 		w.predict(r.model, f.Time)
@@ -103,6 +102,7 @@ func (w *wide) setPrecision() {
 // combine sets out to Σ z(i) numbers(i × stride).
 func (w *wide) combine(out *big.Float, z Row, numbers []big.Float, stride int) {
 	out.SetInt64(0)
+	w.products += len(z)
 	for _, term := range z {
 		out.Add(out, w.product.Mul(w.factor.SetFloat64(term.Value), &numbers[term.Index*stride]))
 	}
@@ -146,6 +146,7 @@ func (w *wide) observe(z Row, noise, value float64) {
 	excess, variance := w.foresee(z, noise)
 	w.add(excess, -value)
 	k := len(w.moment) - 1
+	w.products += k * k / 2
 	for i := 0; i < k && variance.Sign() > 0; i++ {
 		gain, row := w.values[1].Quo(&w.moment[i], variance), w.row(i)
 		for j := i; j <= k; j++ {
