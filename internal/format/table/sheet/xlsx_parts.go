@@ -59,7 +59,7 @@ func openWorkbook(ctx context.Context, packed *spool, limits Limits) (*workbook,
 	b, total := &workbook{parts: map[string]*zip.File{}, sheets: map[string]string{}, epoch: epoch1900}, 0.0
 	var mains []string
 	for _, part := range archive.File {
-		name := strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))
+		name := partName(part.Name)
 		if b.parts[name], total = part, total+float64(part.UncompressedSize64); path.Base(name) == "workbook.xml" {
 			mains = append(mains, name)
 		}
@@ -72,6 +72,8 @@ func openWorkbook(ctx context.Context, packed *spool, limits Limits) (*workbook,
 	}
 	return b, b.readShared(ctx, slices.MinFunc(mains, func(a, b string) int { return len(a) - len(b) }), limits)
 }
+
+func partName(written string) string { return strings.ToLower(strings.ReplaceAll(written, `\`, "/")) }
 
 // checkUnpacked judges a workbook by the size that it declares. Package zip holds each part to that.
 func checkUnpacked(total float64, packed int64, limits Limits) error {
@@ -100,7 +102,7 @@ func (b *workbook) readShared(ctx context.Context, main string, limits Limits) e
 	}
 	byID, byType := map[string]string{}, map[string]string{}
 	for _, link := range l.List {
-		target, absolute := strings.CutPrefix(strings.ToLower(link.Target), "/")
+		target, absolute := strings.CutPrefix(partName(link.Target), "/")
 		if !absolute {
 			target = path.Join(path.Dir(main), target)
 		}
@@ -158,7 +160,10 @@ func (b *workbook) decode(name string, into any, limits Limits) error {
 		if size := b.parts[name].UncompressedSize64; size > largest {
 			return tooMuchMore(float64(size))
 		}
-		if err := xml.NewDecoder(part).Decode(into); err != nil {
+		// Some writers declare another charset over plain ASCII. Bytes that are not UTF-8 are still refused.
+		decoder := xml.NewDecoder(part)
+		decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
+		if err := decoder.Decode(into); err != nil {
 			return damaged(err)
 		}
 		return nil

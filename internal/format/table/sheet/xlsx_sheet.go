@@ -128,9 +128,12 @@ func (w *worksheet) eachCell(visit func(column int, text []byte, shown display) 
 	return nil
 }
 
-// columnOf returns the column of a reference such as AB12, or -1 if it has no letters.
+// columnOf returns the column of a reference such as AB12 or $AB$12, or -1 if it has no letters.
 func columnOf(reference []byte) int {
 	column := 0
+	if len(reference) > 0 && reference[0] == '$' {
+		reference = reference[1:]
+	}
 	for i := 0; i < len(reference) && reference[i] >= 'A' && column <= lastColumn; i++ {
 		column = 26*column + int(reference[i]&31)
 	}

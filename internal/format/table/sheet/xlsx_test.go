@@ -16,8 +16,8 @@ func rowsOf(t *testing.T, properties, data string) (string, error) {
 	var file bytes.Buffer
 	packer := zip.NewWriter(&file)
 	for name, content := range map[string]string{
-		"xl/workbook.xml": `<workbook xmlns:r="r">` + properties + `<sheets><sheet name="A" sheetId="7" r:id="one"/></sheets></workbook>`,
-		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="one" Target="/xl/Data.xml"/>` +
+		"xl/workbook.xml": `<?xml version="1.0" encoding="us-ascii"?><workbook xmlns:r="r">` + properties + `<sheets><sheet name="A" sheetId="7" r:id="one"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="one" Target="/xl\Data.xml"/>` +
 			`<Relationship Type="a/styles" Target="s.xml"/><Relationship Type="a/sharedStrings" Target="../t.xml"/></Relationships>`,
 		"xl/s.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[h]:mm"/></numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>` +
 			`<cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></styleSheet>`,
@@ -48,6 +48,7 @@ func inData(rows string) string { return "<sheetData>" + rows + "</sheetData>" }
 var worksheets = map[string]struct{ xml, want string }{
 	"no rows":         {"<sheetData/>", ""},
 	"gaps":            {inData(`<row r="2"><c r="B2"><v>1</v></c><c r="C2" s="1"/><c r="D2"><v>2</v></c><c r="E2"/></row><row r="3"/><row r="5"><c r="A5"><v>3</v></c></row>`), "2: |1||2; 5: 3"},
+	"dollars":         {inData(`<row><c r="$B$1"><v>1</v></c></row>`), "1: |1"},
 	"no references":   {inData(`<row><c><v>1</v></c><c/><c><v>2</v></c></row><row><c><v>3</v></c></row>`), "1: 1||2; 2: 3"},
 	"prefixes":        {"<x:sheetData>\n <x:row spans='1:2' r = '1'>\n  <x:c vs='1' x:t='s' r='B1' >\n   <x:v>2</x:v>\n  </x:c>\n </x:row>\n</x:sheetData>", "1: |2"},
 	"shared strings":  {inData(`<row><c t="s"><v>1</v></c><c t="s"><v>0</v></c><c t="s" s="1"><v>2</v></c></row>`), "1: a & b||45292"},
