@@ -173,6 +173,33 @@ func TestDegenerateDataDraw(t *testing.T) {
 	}
 }
 
+func TestStepsThatTheTestOfTheWholeMissedAreDrawnWithoutIt(t *testing.T) {
+	for length, noted := range map[int]bool{150: true, 30: false} {
+		x := noise(1, 300).Data
+		for i := range x {
+			x[i] += 6 * float64(i/length%2)
+		}
+		picture := draw(t, finished(t, "changepoint", enginetest.Series(x), `{"seed": 1}`), "cusum", "svg")
+		if strings.Contains(string(picture), "Constant mean") != noted {
+			t.Errorf("levels of %d values: the test is noted: %v", length, !noted)
+		}
+	}
+}
+
+func TestAnomaliesScaledByPhaseKeepTheirValuesWithoutTheInput(t *testing.T) {
+	x := noise(1, 480).Data
+	for i := range x {
+		x[i] *= 1 + 9*float64(i%24/12)
+	}
+	x[5] = 100
+	request := finished(t, "anomalies", enginetest.Series(x), `{"period": 24}`)
+	want := words(t, request, "anomalies")
+	request.Inputs = nil
+	if got := words(t, request, "anomalies"); got != want {
+		t.Errorf("the axes read %v, want %v", got, want)
+	}
+}
+
 func BenchmarkDraw(b *testing.B) {
 	long := &dataset.Dataset{Kind: dataset.Series, Values: noise(1, 1_000_000), Period: 24}
 	stamped(long, time.RFC3339, func(i int) time.Time { return time.Unix(int64(1e9+60*i), 0).UTC() })

@@ -146,7 +146,15 @@ func anomalies(s *scene) chart.Figure {
 	expected, found := s.vector("expected"), whole(s.vector("indices"))
 	time, values := s.clock("time", len(expected)), s.observed("x")
 	if values == nil {
-		values = plus(expected, s.number("scale"), s.vector("scores"))
+		scales := s.vector("phase_scales")
+		if len(scales) == 0 {
+			scales = []float64{s.number("scale")}
+		}
+		misses := slices.Clone(s.vector("scores"))
+		for t := range misses {
+			misses[t] *= scales[t%len(scales)]
+		}
+		values = plus(expected, 1, misses)
 	}
 	s.note("Anomalies: %s of %s values", thousands(len(found)), thousands(len(values)))
 	marks := []chart.Mark{chart.Line(time.at, values, faintLine.Named("Observed")), chart.Line(time.at, expected, seriesLine.Named("Expected"))}
