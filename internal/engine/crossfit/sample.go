@@ -2,7 +2,6 @@ package crossfit
 
 import (
 	"context"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -42,19 +41,20 @@ func Principal(ctx context.Context, x array.Matrix, weights []float64) (Sample, 
 	if err != nil {
 		return Sample{}, err
 	}
-	if missing := min(x.Rows-1, x.Cols) - model.Components(); missing > 0 {
-		faint, err := faintAxes(ctx, x, model, missing)
-		if err != nil {
-			return Sample{}, err
-		}
-		model.Eigenfunctions = array.Matrix{Rows: model.Components() + faint.Rows, Cols: x.Cols, Data: slices.Concat(model.Eigenfunctions.Data, faint.Data)}
+	if err := AddFaint(ctx, model, x); err != nil {
+		return Sample{}, err
 	}
 	scores, err := Scores(ctx, x, model.Mean, weights, model.Eigenfunctions)
 	return Sample{Values: scores, Weights: array.Ones(scores.Cols), Frame: model.Eigenfunctions}, err
 }
 
-// faintAxes returns the principal axes of what a model leaves of its curves, but for those that are rounding.
-func faintAxes(ctx context.Context, x array.Matrix, model *fpca.Model, most int) (array.Matrix, error) {
+// AddFaint extends a model of all the components of x by those below its rank, unless they are
+// rounding. Beside one huge curve, they are all that the others have.
+func AddFaint(ctx context.Context, model *fpca.Model, x array.Matrix) error {
+	missing := min(x.Rows-1, x.Cols) - model.Components()
+	if missing <= 0 {
+		return nil
+	}
 	rest := linalg.Of(x).Centered(model.Mean).Matrix()
 	for range 2 { // the first round leaves its own rounding along the model's axes
 		scores, err := Scores(ctx, rest, nil, model.Weights, model.Eigenfunctions)
@@ -62,20 +62,22 @@ func faintAxes(ctx context.Context, x array.Matrix, model *fpca.Model, most int)
 			err = linalg.Gemm(ctx, -1, linalg.Of(scores), linalg.Of(model.Eigenfunctions), 1, rest)
 		}
 		if err != nil {
-			return array.Matrix{}, err
+			return err
 		}
 	}
 	rounding, roots := 1e-28*model.TotalVariance*float64(x.Rows-1), linalg.Sqrt(model.Weights)
 	weighted := linalg.Of(rest).ScaleCols(roots)
 	if squares, err := linalg.SumSquares(ctx, weighted); err != nil || squares <= rounding {
-		return array.Matrix{}, err
+		return err
 	}
-	e, _, err := linalg.PrincipalAxes(ctx, weighted, linalg.Keep{Most: most})
-	kept := 0
-	for ; err == nil && kept < len(e.Values) && e.Values[kept] > rounding; kept++ {
-		floats.Div(e.Vectors.Row(kept), roots)
+	e, _, err := linalg.PrincipalAxes(ctx, weighted, linalg.Keep{Most: missing})
+	for k := 0; err == nil && k < len(e.Values) && e.Values[k] > rounding; k++ {
+		floats.Div(e.Vectors.Row(k), roots)
+		model.Eigenvalues = append(model.Eigenvalues, e.Values[k]/float64(x.Rows-1))
+		model.Eigenfunctions.Data = append(model.Eigenfunctions.Data, e.Vectors.Row(k)...)
+		model.Eigenfunctions.Rows++
 	}
-	return e.Vectors.Slice(0, kept), err
+	return err
 }
 
 // OnGrid evaluates functions that are given in the sample's coordinates.

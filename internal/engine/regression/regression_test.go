@@ -186,6 +186,20 @@ func TestCrossValidationOfWideCurvesWithAHugeOne(t *testing.T) {
 	}
 }
 
+// As one curve grows, the coefficient tends to a limit, though the other curves fall below the rank.
+func TestRidgeSeesTheCurvesBesideAHugeOne(t *testing.T) {
+	for _, points := range []int{12, 56} {
+		var coefficients [][]float64
+		for _, size := range []float64{3e4, 1e8} {
+			s := settings(30, points)[4]
+			floats.Scale(size, s.x.Values.Row(0))
+			r, _ := enginetest.Run[Result](t, job(s.x, s.y, nil, `{"method": "ridge", "penalty": 0.01}`))
+			coefficients = append(coefficients, r.Coefficients.Data)
+		}
+		enginetest.Close(t, "coefficient", coefficients[1], coefficients[0], 1e-3)
+	}
+}
+
 // A long sample takes the mean of y in the same pass as its products with the scores, whose own mean is not quite 0.
 func TestALevelOfXChangesNoKernel(t *testing.T) {
 	x, y := curvetest.Walks(1, 3001, 30), curvetest.Walks(2, 3001, 100)

@@ -50,6 +50,9 @@ func (f *fitter) axes(ctx context.Context) (crossfit.Axes, crossfit.Sample, erro
 		return f.smoothAxes(ctx)
 	}
 	model, err := f.principalComponents(ctx)
+	if err == nil && f.p.Method == "ridge" && (f.p.Penalty == nil || *f.p.Penalty > 0) {
+		err = crossfit.AddFaint(engine.Quiet(ctx), model, f.x)
+	}
 	if err != nil {
 		return crossfit.Axes{}, crossfit.Sample{}, err
 	}

@@ -190,11 +190,6 @@ func (f *fitter) penaltyOnScores(ctx context.Context, axes crossfit.Axes, sample
 	}
 	if f.p.Method == "ridge" {
 		sample = crossfit.Sample{Values: scores, Weights: array.Ones(scores.Cols)}
-		if scores.Cols < min(f.x.Rows-1, f.x.Cols) { // a fold may see shapes that are too faint for the whole sample
-			if sample, err = crossfit.Principal(engine.Quiet(ctx), f.x, f.xWeights); err != nil {
-				return 0, err
-			}
-		}
 	}
 	held, err := f.heldOutSquares(engine.Part(ctx, 0.1, 0.9), sample, 0)
 	if err != nil {
