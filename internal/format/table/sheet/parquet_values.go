@@ -32,7 +32,10 @@ func writerOf(column parquet.Type, logical any, zone *time.Location) func(*line,
 		if t.IsAdjustedToUTC {
 			return timeWriter(t.Unit.Value.Duration(), cmp.Or(zone, time.UTC), time.RFC3339Nano)
 		}
-		return timeWriter(t.Unit.Value.Duration(), time.UTC, "2006-01-02T15:04:05.999999")
+		unit := t.Unit.Value.Duration()
+		return func(l *line, v parquet.Value) {
+			l.bytes = cell.AppendLocal(l.next(), instant(v, unit).UTC().Truncate(time.Microsecond))
+		}
 	case *format.DecimalType:
 		return func(l *line, v parquet.Value) { l.text([]byte(decimal(v, t.Scale))) }
 	case *format.IntType:
@@ -64,15 +67,16 @@ func sparkTimeWriter(zone *time.Location) func(*line, parquet.Value) {
 }
 
 func timeWriter(unit time.Duration, zone *time.Location, layout string) func(*line, parquet.Value) {
-	return func(l *line, v parquet.Value) {
-		count, t := integer(v), time.Time{}
-		if perSecond := int64(time.Second / unit); perSecond > 0 {
-			t = time.Unix(count/perSecond, count%perSecond*int64(unit))
-		} else {
-			t = time.Unix(count*int64(unit/time.Second), 0)
-		}
-		l.bytes = t.In(zone).AppendFormat(l.next(), layout)
+	return func(l *line, v parquet.Value) { l.bytes = instant(v, unit).In(zone).AppendFormat(l.next(), layout) }
+}
+
+// instant reads a count of units since 1970.
+func instant(v parquet.Value, unit time.Duration) time.Time {
+	count := integer(v)
+	if perSecond := int64(time.Second / unit); perSecond > 0 {
+		return time.Unix(count/perSecond, count%perSecond*int64(unit))
 	}
+	return time.Unix(count*int64(unit/time.Second), 0)
 }
 
 func integer(v parquet.Value) int64 {
