@@ -148,8 +148,8 @@ func TestManyShiftsThatHideEachOtherAreFound(t *testing.T) {
 		found, _ := enginetest.First[Changes](t, job(Changepoint, enginetest.Series(x), `{"seed": 1}`))
 		enginetest.Close(t, "locations in a series", locations(found), want, 0.002)
 	}
-	if r, _ := enginetest.Run[Changes](t, job(Changepoint, curves, `{"seed": 1, "max_changes": 4}`)); len(r.Changes) != 4 {
-		t.Errorf("max_changes 4 gives %v", r.Changes)
+	if r, done := enginetest.Run[Changes](t, job(Changepoint, curves, `{"seed": 1, "max_changes": 4}`)); len(r.Changes) != 4 || !done.Warned("max_changes_reached") {
+		t.Errorf("max_changes 4 gives %v, and the warnings %v", r.Changes, done.Warnings)
 	}
 }
 

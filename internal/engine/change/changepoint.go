@@ -185,6 +185,9 @@ func find(ctx context.Context, s segmenter) (*Changes, error) {
 		engine.Warn(ctx, "low_power", "#/inputs/x", "no change was found, but neighbours are so alike that the observations are worth about %.0f independent ones. "+
 			"Many small shifts up and down look like that too: if you expect them, test shorter stretches, or give a small bandwidth", worth)
 	}
+	if len(splits) == s.MaxChanges && s.MaxChanges > 1 {
+		engine.Warn(ctx, "max_changes_reached", "#/params/max_changes", "the search stopped at %d changes, and there may be more: raise max_changes", s.MaxChanges)
+	}
 	c := &Changes{Location: whole.location, Test: whole.Test, Means: array.New(len(splits)+1, s.values.Cols)}
 	bounds := []int{0}
 	for _, split := range splits {
