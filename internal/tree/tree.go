@@ -51,15 +51,6 @@ func (o Object) Get(name string) (node any, found bool) {
 	return nil, false
 }
 
-// Names returns the members' names, in order.
-func (o Object) Names() []string {
-	names := make([]string, len(o))
-	for i, f := range o {
-		names[i] = f.Name
-	}
-	return names
-}
-
 // Find follows a dotted path of names and indices, such as "series.0.forecast".
 func Find(node any, path string) (any, bool) {
 	for step := range strings.SplitSeq(path, ".") {

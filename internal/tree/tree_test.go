@@ -61,8 +61,8 @@ func TestStructSurvivesStorage(t *testing.T) {
 	if !reflect.DeepEqual(got, example()) {
 		t.Errorf("got %+v\nwant %+v", got, example())
 	}
-	if names := object.Names(); names[0] != "level" || slices.Contains(names, "unset") || slices.Contains(names, "Hidden") {
-		t.Errorf("fields = %v", names)
+	if object[0].Name != "level" || slices.ContainsFunc(object, func(f Field) bool { return f.Name == "unset" || f.Name == "Hidden" }) {
+		t.Errorf("fields = %v", object)
 	}
 }
 

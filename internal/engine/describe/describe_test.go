@@ -160,7 +160,7 @@ func TestSameBitsOnAnyCores(t *testing.T) {
 func TestBulkyFieldsAreLeftOut(t *testing.T) {
 	r, done := describe(t, engine.Inputs{"x": walks(5, 1001, 2, share(0))})
 	if _, listed := done.Result.Get("omitted"); !listed || r.InnerProducts.Data != nil || r.Covariance.Rows != 2 {
-		t.Errorf("the result has the fields %v", done.Result.Names())
+		t.Errorf("omitted is listed: %v, with %d inner products and %d rows of covariances", listed, len(r.InnerProducts.Data), r.Covariance.Rows)
 	}
 }
 
