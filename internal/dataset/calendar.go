@@ -14,9 +14,11 @@ type calendar struct {
 	weekdays    bool // no time falls on a weekend
 }
 
+const shortestMonth = 25 * 24 * time.Hour // between last working days
+
 // calendarOf finds the commonest step of two or more increasing times.
 func calendarOf(times []time.Time) calendar {
-	const shortestMonth, telling = 25 * 24 * time.Hour, 10 // between last working days; enough dates to meet a weekend
+	const telling = 10 // enough dates to meet a weekend
 	c := calendar{step: commonestStep(times, func(a, b time.Time) time.Duration { return b.Sub(a) })}
 	if c.weekdays = len(times) > telling && !slices.ContainsFunc(times, isWeekend); c.step < shortestMonth {
 		return c
@@ -87,6 +89,9 @@ func (l Timeline) Next(count int) Timeline {
 		}
 		return Timeline{Numbers: next}
 	}
+	if l.steady() {
+		l = l.Slice(l.Len()-2, l.Len())
+	}
 	times, layout, ok := ParseStamps(l.Stamps)
 	if !ok {
 		return Timeline{}
@@ -102,7 +107,7 @@ func (l Timeline) Next(count int) Timeline {
 // firstSkip names the first two neighbours that are not one step apart, or returns nothing.
 // Stamps that are not increasing times, as ids may not be, have none.
 func (l Timeline) firstSkip() string {
-	if l.Len() < 3 {
+	if l.Len() < 3 || l.steady() {
 		return ""
 	}
 	if l.Stamps == nil {

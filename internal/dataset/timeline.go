@@ -100,6 +100,9 @@ func (l Timeline) validate(pointer string) error {
 	if l.Stamps == nil {
 		return checkIncreasing(pointer, l.Numbers)
 	}
+	if l.steady() {
+		return nil
+	}
 	times, _, ok := ParseStamps(l.Stamps)
 	if !ok {
 		return fault.At(fmt.Sprintf("%s/%d", pointer, len(times)),

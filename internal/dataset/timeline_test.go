@@ -2,8 +2,10 @@ package dataset
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestTimesContinue(t *testing.T) {
@@ -40,6 +42,30 @@ func TestSkipsAreFound(t *testing.T) {
 	} {
 		if got := (Timeline{Stamps: strings.Fields(times)}).firstSkip(); got != want {
 			t.Errorf("in %s the skip is %q, want %q", times, got, want)
+		}
+	}
+}
+
+func TestALongTimelineIsCheckedAtEveryStep(t *testing.T) {
+	days := func(count int) Timeline {
+		l := Timeline{}
+		for day := range count {
+			l.Stamps = append(l.Stamps, time.Date(1980, 1, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly))
+		}
+		return l
+	}
+	const count = 9000
+	if l := days(count); l.validate("#") != nil || l.firstSkip() != "" || !slices.Equal(l.Next(7).Stamps, days(count + 7).Stamps[count:]) {
+		t.Errorf("daily dates give %v, the skip %q and then %v", l.validate("#"), l.firstSkip(), l.Next(7))
+	}
+	for _, at := range []int{2, 4095, 4096, 4097, count - 2} {
+		l := days(count)
+		want := l.Stamps[at-1] + " to " + l.Stamps[at+1]
+		if l.Stamps = slices.Delete(l.Stamps, at, at+1); l.firstSkip() != want {
+			t.Errorf("the skip is %q, want %q", l.firstSkip(), want)
+		}
+		if l.Stamps[at] = "soon"; l.validate("#") == nil {
+			t.Errorf("a word at %d passed for a date", at)
 		}
 	}
 }
