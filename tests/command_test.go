@@ -91,7 +91,7 @@ func TestTheCommandManagesAServer(t *testing.T) {
 	exits(t, 0, on("datasets", "get", data), "2,2,2,2")
 	exits(t, 0, on("run", "fpca", data), "job_")
 	id := red.get("/v1/jobs").text("jobs.0.id")
-	exits(t, 0, on("run", "describe", id+":fitted", "--csv", "mean"), "24,2")
+	exits(t, 0, on("run", "describe", id+":fitted", "--csv", "count"), "24,3")
 	exits(t, 0, on("jobs", "list", "--analysis", "fpca"), id)
 	exits(t, 0, on("jobs", "result", id, "--json"), `"eigenvalues":[2`)
 	exits(t, 0, on("jobs", "delete", id))
