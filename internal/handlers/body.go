@@ -27,7 +27,8 @@ type body struct {
 	claim   *memory.Claim
 
 	mayHoldParams bool
-	read          int64
+	holdsJSON     bool
+	read, quotes  int64
 	marks         [len(separators)]int64
 }
 
@@ -80,9 +81,9 @@ func (b *body) Read(p []byte) (int, error) {
 	return n, fault.New(fault.Unreadable, "#", "the body was cut off or damaged after %d bytes (%v), and nothing was stored: send it again", b.read, err)
 }
 
-// claimFor grows the claim to what the text so far may become: its numbers, or if it has few, itself.
+// claimFor grows the claim to what the text so far may become: its numbers and strings, or if it has few, itself.
 func (b *body) claimFor(text []byte) error {
-	const neverMuch, paramsWithin, bytesPerParam = 256 << 10, 8 << 20, 48
+	const neverMuch, paramsWithin, bytesPerParam, bytesPerQuote = 256 << 10, 8 << 20, 48, 32
 	if b.size >= 0 && b.size < neverMuch {
 		return b.reserve(4 * b.size)
 	}
@@ -91,7 +92,11 @@ func (b *body) claimFor(text []byte) error {
 		b.marks[i] += int64(bytes.Count(text, []byte{separators[i]}))
 		numbers = max(numbers, b.marks[i])
 	}
-	need := max(bytesPerNumber*numbers, b.read)
+	need := bytesPerNumber * numbers
+	if b.quotes += int64(bytes.Count(text, []byte{'"'})); b.holdsJSON { // a file's reader claims for its own texts
+		need += bytesPerQuote * b.quotes
+	}
+	need = max(need, b.read)
 	if b.mayHoldParams && b.read <= paramsWithin { // unlike a dataset's numbers, those are decoded one by one
 		need = max(need, min(bytesPerParam*numbers, b.budget.Most()))
 	}

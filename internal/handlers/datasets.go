@@ -47,6 +47,10 @@ func (a *api) readData(ctx context.Context, body *body, r io.Reader, size int64,
 			return jobs.Upload{}, fault.At("#/query/"+slices.Min(slices.Collect(maps.Keys(options))),
 				"is an option for reading files, and this is JSON: leave it out, or send the file under its own Content-Type")
 		}
+		body.holdsJSON = true
+		if err := body.claimFor(nil); err != nil { // a form has been read already
+			return jobs.Upload{}, err
+		}
 		data, err := wire.ReadDataset(r, size)
 		return jobs.Upload{Data: data, ReadAs: json.RawMessage(`{"format":"json"}`)}, err
 	}

@@ -15,7 +15,7 @@ func (a *api) readJob(c *call, body *body) (jobs.Request, error) {
 	if mediaType, options, _ := mime.ParseMediaType(c.request.Header.Get("Content-Type")); mediaType == "multipart/form-data" {
 		return a.readJobForm(c.ctx, body, options["boundary"])
 	}
-	body.mayHoldParams = true
+	body.mayHoldParams, body.holdsJSON = true, true
 	doc, inline, err := wire.ReadJob(body, body.size)
 	if err != nil {
 		return jobs.Request{}, err

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -228,6 +229,26 @@ func TestBombsAreRefusedBeforeTheyCostMemory(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		if spent := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), c.refused) || spent > 16<<20 {
 			t.Errorf("%s: error = %v after %d bytes, want %q", name, err, spent, c.refused)
+		}
+	}
+}
+
+func TestTheClaimOnMemoryCoversIDsAndTimes(t *testing.T) {
+	for header, row := range map[string]func(i int) string{
+		"time,load":     func(i int) string { return time.Unix(int64(i)*900, 0).UTC().Format(time.DateTime) + ",1" },
+		"id,0.5,2,3":    func(i int) string { return fmt.Sprintf("tree %d,1,2,4", i) },
+		"id,time,value": func(i int) string { return fmt.Sprintf("tree %d,%d,2", i/2, i%7) },
+	} {
+		lines := []string{header}
+		for i := range 2000 {
+			lines = append(lines, row(i))
+		}
+		src, claimed := sourceOf(strings.NewReader(strings.Join(lines, "\n"))), atomic.Int64{}
+		src.Reserve = func(bytes int64) error { claimed.Store(max(claimed.Load(), bytes)); return nil }
+		reading, err := readSource(t, src, "")
+		must(t, err)
+		if held := reading.Dataset.Shape().Bytes(); claimed.Load() < held {
+			t.Errorf("%s: claimed %d bytes for a dataset of %d", header, claimed.Load(), held)
 		}
 	}
 }

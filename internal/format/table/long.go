@@ -61,6 +61,9 @@ func (r *reader) loadMeasurements(ro roles) (*dataset.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := r.holdKeys(r.body.Len()); err != nil { // to sort the rows
+		return nil, err
+	}
 	ids, times, err := r.loadKeys(ro)
 	if err != nil {
 		return nil, err

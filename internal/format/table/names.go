@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -76,14 +77,13 @@ func (r *reader) loadTexts(columns []*column) (names, error) {
 			for text := range c.Column(columns[0].at) {
 				add(unguarded(text))
 			}
-			return nil
 		}
-		for cells := make([][]byte, len(columns)); c.NextRow(); {
+		for cells := make([][]byte, len(columns)); len(columns) > 1 && c.NextRow(); {
 			add(joinCells(c, columns, cells))
 		}
-		return nil
+		return r.limits.Hold(r.keys + int64(known.cells()))
 	})
-	if err != nil {
+	if err = cmp.Or(err, r.holdKeys(known.cells())); err != nil {
 		return names{}, err
 	}
 	return names{known.list, codes}.renumbered(), nil
@@ -113,7 +113,15 @@ type dictionary struct {
 	mu    sync.Mutex
 	codes map[string]int32
 	list  []string
+	bytes int // of the list
 	spare sync.Pool
+}
+
+// cells returns the memory that the texts take, counted in cells.
+func (d *dictionary) cells() int {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return cellsPerText*len(d.list) + d.bytes/16
 }
 
 // borrow returns the texts that a goroutine met in earlier rows, which later ones often repeat.
@@ -140,7 +148,7 @@ func (d *dictionary) code(text []byte, met map[string]int32) int32 {
 	code, found := d.codes[string(text)]
 	if !found {
 		code, d.list = int32(len(d.list)), append(d.list, string(text))
-		d.codes[d.list[code]] = code
+		d.codes[d.list[code]], d.bytes = code, d.bytes+len(text)
 	}
 	met[d.list[code]] = code
 	return code

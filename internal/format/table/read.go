@@ -92,6 +92,7 @@ type request struct {
 	opts   *option.Set
 	format sheet.Format
 	limits sheet.Limits
+	keys   int64 // the memory of the ids and times so far, in cells
 }
 
 // reader is one attempt to read a sheet.
@@ -150,5 +151,14 @@ func (req request) checkSize(rows, columns int) error {
 		return fault.New(fault.TooLarge, "#", "the dataset would have %d by %d cells, but the limit is %d: "+
 			"split the file, or look for a mistyped time", rows, columns, req.limits.Cells)
 	}
-	return req.limits.Hold(int64(rows) * int64(columns))
+	return req.limits.Hold(req.keys + int64(rows)*int64(columns))
+}
+
+// cellsPerText is the memory of an id or a date: the text, its place in a map, and again in a tree.
+const cellsPerText = 6
+
+// holdKeys asks for more memory for ids or times, counted in cells.
+func (req *request) holdKeys(cells int) error {
+	req.keys += int64(cells)
+	return req.limits.Hold(req.keys)
 }

@@ -41,7 +41,11 @@ func (r *reader) placeOnAxis(rs records) (*dataset.Dataset, error) {
 		slots := index[int]{sorted: distinct(a.slots)}
 		length, columnOf = len(slots.sorted), func(row int) int { at, _ := slots.find(a.slots[a.timeOf(row)]); return at }
 	}
-	count := rs.ids.groups() * rs.width
+	count, perTime := rs.ids.groups()*rs.width, 1
+	if rs.times.stamps != nil {
+		perTime = cellsPerText - 2 // it needs no map
+	}
+	r.keys += int64(perTime * length)
 	if err := cmp.Or(r.settleAbsent(len(a.slots), a.length(), "steps"), r.checkSize(count, length)); err != nil {
 		return nil, err
 	}

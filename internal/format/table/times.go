@@ -17,7 +17,10 @@ type times struct {
 
 // loadKeys reads the id and the time of every row. The stamps either all have offsets, or none has.
 func (r *reader) loadKeys(ro roles) (ids names, t times, err error) {
-	if ids, err = r.loadIDs(ro.id); err != nil {
+	if err = r.holdKeys(r.body.Len()); err == nil {
+		ids, err = r.loadIDs(ro.id)
+	}
+	if err != nil {
 		return ids, t, err
 	}
 	if ro.idGroups && r.opts.ID == nil && len(ids.list) > 1 && len(ids.list) == len(ids.codes) {
