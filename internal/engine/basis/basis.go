@@ -20,7 +20,7 @@ func New(spec *Spec, times []float64) (Basis, error) { return NewCapped(spec, ti
 func NewCapped(spec *Spec, times []float64, knots int) (Basis, error) {
 	return settle(spec, times, func(b *Basis, distinct []float64) []float64 {
 		ends := slices.Compact(slices.Concat(b.Domain[:1], distinct, b.Domain[1:]))
-		return quantiles(ends, min(len(ends), knots))
+		return withoutSlivers(quantiles(ends, min(len(ends), knots)))
 	})
 }
 
@@ -59,6 +59,9 @@ func settle(spec *Spec, times []float64, knots func(b *Basis, distinct []float64
 	b.Type, b.Degree = b.kind(), new(b.degree())
 	if b.Size == 0 && b.Knots == nil {
 		distinct := slices.Clone(times)
+		for i, t := range distinct {
+			distinct[i] = min(max(t, b.Domain[0]), b.Domain[1]) // rounding may have put it just outside
+		}
 		slices.Sort(distinct)
 		distinct = slices.Compact(distinct)
 		if b.Size = b.sizeFor(len(distinct)); b.piecewise() {

@@ -104,6 +104,13 @@ func TestAnyGridDeterminesItsDefault(t *testing.T) {
 	}
 }
 
+func TestATimeAllButAtAnEndMakesNoKnot(t *testing.T) {
+	for _, times := range [][]float64{{-1e-17, 0.1, 0.2, math.Nextafter(0.3, 1)}, {1e-9, 0.1, 0.2, math.Nextafter(0.3, 0), 0.3}} {
+		b, err := New(&Spec{Domain: []float64{0, 0.3}}, times)
+		enginetest.Close(t, "knots", enginetest.Must(b, err).Knots, []float64{0, 0.1, 0.2, 0.3}, 0)
+	}
+}
+
 func TestBasisSurvivesStorage(t *testing.T) {
 	b := mustNew(t, Spec{Degree: new(2)}, 0, 1, 5, 7)
 	var stored Basis

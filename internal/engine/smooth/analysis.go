@@ -91,14 +91,31 @@ func settle(b basis.Basis, p Params, derivative int, grid basis.Grid, own []floa
 	return a, err
 }
 
+// leastStep returns the shortest time between two observations of one curve, or 0 if there is none.
+func leastStep(points dataset.Points) (least float64) {
+	for i := range points.Ends {
+		t, _ := points.Curve(i)
+		for j := 1; j < len(t); j++ {
+			if step := t[j] - t[j-1]; step > 0 && (least == 0 || step < least) {
+				least = step
+			}
+		}
+	}
+	return least
+}
+
 func smoothCurves(ctx context.Context, r *Result, x *dataset.Dataset, p Params, grids [2]basis.Grid) (*Fit, error) {
 	times := x.Grid
 	if times == nil {
 		times = x.Points.T
 	}
-	b, err := basis.New(p.spec(0), times)
+	spec := p.spec(0)
+	b, err := basis.New(spec, times)
 	if err != nil {
 		return nil, err
+	}
+	if x.Grid == nil && (spec == nil || spec.Knots == nil) { // each curve may have its own spelling of a time
+		b = b.Uncrowded(leastStep(x.Points) / 100)
 	}
 	a, err := settle(b, p, p.Derivative[0], grids[0], x.Grid)
 	if err != nil {

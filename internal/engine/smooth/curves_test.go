@@ -147,6 +147,24 @@ func TestHighOrdersKeepTheirDigits(t *testing.T) {
 	}
 }
 
+func TestTimesThatAllButCoincideFitAsEqualOnesDo(t *testing.T) {
+	for _, curves := range []int{6, 9} {
+		jittered := func(jitter float64) *dataset.Dataset {
+			x := visits(curves, 11)
+			for j, noise := range x.Points.T {
+				x.Points.T[j] = float64(j%11)/10 + jitter*noise
+			}
+			return x
+		}
+		for _, params := range []string{`{"penalty": 1e-3}`, `{"basis": {"degree": 5}, "penalty_order": 3, "penalty": 1e-5}`} {
+			want := smoothed(t, jittered(0), "%s", params)
+			for _, jitter := range []float64{1e-16, 1e-12, 1e-8} {
+				enginetest.Close(t, fmt.Sprint("values with a jitter of ", jitter), smoothed(t, jittered(jitter), "%s", params).Values.Data, want.Values.Data, 1e-6)
+			}
+		}
+	}
+}
+
 func TestDerivativeOfAParabola(t *testing.T) {
 	x := enginetest.Curves([]float64{0, 1, 3, 4, 7}, []float64{0, 1, 9, 16, 49})
 	r := smoothed(t, x, `{"penalty_order": 3, "derivative": 1, "grid": [0.5, 6]}`)
