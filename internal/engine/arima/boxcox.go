@@ -7,6 +7,7 @@ import (
 	"github.com/loeve-fda/loeve/internal/engine/require"
 	"github.com/loeve-fda/loeve/internal/engine/search"
 	"github.com/loeve-fda/loeve/internal/engine/stats"
+	"github.com/loeve-fda/loeve/internal/fault"
 )
 
 // transform is the Box-Cox transformation (xᵖ − 1) / p, less its value at Pivot. Taking that away
@@ -26,6 +27,10 @@ func chooseTransform(ctx context.Context, x []float64, p Params) (t transform, e
 	}
 	if p.BoxCox.Auto {
 		t.Power, err = guerrero(ctx, x, max(2, p.Period))
+	}
+	const largest = 1e130 // whose squares can still be summed
+	if err == nil && stats.MaxAbs(t.apply(x)) > largest {
+		err = fault.Param("box_cox", "takes some values beyond %g, where their squares overflow: correct the extreme values, or use a power nearer 0", largest)
 	}
 	return t, err
 }

@@ -74,6 +74,7 @@ func TestRefusals(t *testing.T) {
 		{job(`{"seasonal_order": [0, 1, 1], "period": 8760}`, x), []string{"fourier"}},
 		{job(`{"fourier": [{"period": 7, "harmonics": 4}]}`, x), []string{"harmonics", "only 3"}},
 		{job(`{"box_cox": 0}`, x), []string{"positive"}},
+		{job(`{"box_cox": -1}`, []float64{1, 1e-170, 3, 2, 5}), []string{"box_cox", "overflow"}},
 	} {
 		enginetest.Refused(t, tc.job, tc.words...)
 	}

@@ -260,6 +260,11 @@ func TestUnitsAndCores(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	x := curvetest.Groups(1, 6, 9, 2, 1)
 	enginetest.Refused(t, job(x, `{"components": 5}`), "params/components", "rank 4")
+	high := curvetest.Groups(1, 6, 9, 2, 1)
+	for i := range high.Values.Data {
+		high.Values.Data[i] += 1e12
+	}
+	enginetest.Refused(t, job(high, `{"components": 5}`), "params/components", "rank 4")
 	enginetest.Refused(t, job(curvetest.Groups(1, 5, 9, 3, 1), ""), `"c"`, "at least 2")
 	enginetest.Refused(t, job(curvetest.Groups(1, 42, 9, 21, 1), ""), "at most 20")
 	same := curvetest.Sample(6, 4, func(i int, t float64) float64 { return 0.1 * float64(i%2) * t })

@@ -32,8 +32,9 @@ func (s *sample) whitenedScores(ctx context.Context) (array.Matrix, error) {
 	if err != nil {
 		return array.Matrix{}, err
 	}
-	if s.Components > model.Components() {
-		return array.Matrix{}, fault.Param("components", "is %d, but within their groups the curves have rank %d: ask for at most that many", s.Components, model.Components())
+	// Each group's mean takes one dimension, although the rounding of a large level can hide that.
+	if rank := min(model.Components(), residuals.Rows-len(s.sizes)); s.Components > rank {
+		return array.Matrix{}, fault.Param("components", "is %d, but within their groups the curves have rank %d: ask for at most that many", s.Components, rank)
 	}
 	if s.Components == 0 {
 		model = model.Truncate(min(model.Components(), slices.Min(s.Sizes())-1))
