@@ -76,10 +76,10 @@ func fit(ctx context.Context, data Data, p Params, standardErrors bool) (*Model,
 	m := &Model{Period: p.Period, CovariateForm: cmp.Or(p.CovariateForm, "errors")}
 	var err error
 	if m.Exact = univariate.FindExact(ctx, data.X, p.Period); m.Exact == nil && p.BoxCox != nil {
-		if m.Transform, err = chooseTransform(ctx, data.X, p); err != nil {
+		if m.Transform, data.X, err = chooseTransform(ctx, data.X, p); err != nil {
 			return nil, err
 		}
-		m.BoxCox, data.X = &m.Transform.Power, m.Transform.apply(data.X)
+		m.BoxCox = &m.Transform.Power
 		m.Exact = univariate.FindExact(ctx, data.X, p.Period)
 	}
 	if m.Exact != nil {

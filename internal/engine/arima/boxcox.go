@@ -17,22 +17,25 @@ type transform struct {
 	Pivot float64 `json:"pivot"`
 }
 
-func chooseTransform(ctx context.Context, x []float64, p Params) (t transform, err error) {
+// chooseTransform returns the transformation that p asks for, and x under it.
+func chooseTransform(ctx context.Context, x []float64, p Params) (t transform, transformed []float64, err error) {
 	if err := require.Positive(x, "box_cox"); err != nil {
-		return t, err
+		return t, nil, err
 	}
 	t = transform{Power: p.BoxCox.Power, Pivot: stats.Mean(x)}
 	if f := p.form(); f.armax || !f.constant && f.d+f.seasonalD == 0 {
 		t.Pivot = 1 // the model would not follow a shift
 	}
 	if p.BoxCox.Auto {
-		t.Power, err = guerrero(ctx, x, max(2, p.Period))
+		if t.Power, err = guerrero(ctx, x, max(2, p.Period)); err != nil {
+			return t, nil, err
+		}
 	}
 	const largest = 1e130 // whose squares can still be summed
-	if err == nil && stats.MaxAbs(t.apply(x)) > largest {
-		err = fault.Param("box_cox", "takes some values beyond %g, where their squares overflow: correct the extreme values, or use a power nearer 0", largest)
+	if transformed = t.apply(x); stats.MaxAbs(transformed) > largest {
+		return t, nil, fault.Param("box_cox", "takes some values beyond %g, where their squares overflow: correct the extreme values, or use a power nearer 0", largest)
 	}
-	return t, err
+	return t, transformed, nil
 }
 
 // guerrero returns the power p in [−1, 2] that makes sd / mean^(1 − p) vary least, for its size, over
