@@ -73,8 +73,10 @@ func (m Matrix) Slice(lo, hi int) Matrix {
 }
 
 // Pick returns a copy of the given rows, in the given order.
-func (m Matrix) Pick(rows []int) Matrix {
-	picked := New(len(rows), m.Cols)
+func (m Matrix) Pick(rows []int) Matrix { return m.PickInto(New(len(rows), m.Cols), rows) }
+
+// PickInto is [Matrix.Pick] into a matrix of the right shape, which it returns.
+func (m Matrix) PickInto(picked Matrix, rows []int) Matrix {
 	for i, row := range rows {
 		copy(picked.Row(i), m.Row(row))
 	}

@@ -30,10 +30,7 @@ func fitDiscriminants(ctx context.Context, scores array.Matrix, variances []floa
 	d, pooled := Discriminant{Means: array.New(len(classes), k)}, array.New(k, k)
 	var own []array.Matrix
 	for g, rows := range classes {
-		members := memory.Resize(len(rows), k)
-		for i, row := range rows {
-			copy(members.Row(i), scores.Row(row))
-		}
+		members := scores.PickInto(memory.Resize(len(rows), k), rows)
 		mean, err := linalg.ColumnMeans(ctx, members)
 		if err != nil {
 			return d, d, err

@@ -44,7 +44,7 @@ func Principal(ctx context.Context, x array.Matrix, weights []float64) (Sample, 
 	if err := AddFaint(ctx, model, x); err != nil {
 		return Sample{}, err
 	}
-	scores, err := Scores(ctx, x, model.Mean, weights, model.Eigenfunctions)
+	scores, err := model.Scores(ctx, x)
 	return Sample{Values: scores, Weights: array.Ones(scores.Cols), Frame: model.Eigenfunctions}, err
 }
 

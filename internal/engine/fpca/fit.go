@@ -87,12 +87,9 @@ func (opt Options) keep(n int) linalg.Keep {
 // the sign that it gave each.
 func toFunctions(vectors array.Matrix, roots []float64) (signs []float64) {
 	for k := range vectors.Rows {
-		f := vectors.Row(k)
-		floats.Div(f, roots)
-		signs = append(signs, linalg.Sign(f))
-		floats.Scale(signs[k], f)
+		floats.Div(vectors.Row(k), roots)
 	}
-	return signs
+	return linalg.FixSigns(vectors)
 }
 
 func newModel(e linalg.Eigen, mean, weights []float64, total float64) (*Model, error) {

@@ -30,7 +30,7 @@ func releaseSpare(memory *[]float64) {
 // c, so a panel of its rows is packed once for all of them.
 func (p product) sharePanels(ctx context.Context, depth int) error {
 	cols, width, inQuads := p.c.cols, evenSide(p.c.cols), p.suitsQuads()
-	count, size := roundUp(cols, width)/width, min(depth, sharedDepth)*(width|widestVector)
+	count, size := roundUp(cols, width)/width, min(depth, sharedDepth)*paddedStride(width)
 	if inQuads {
 		_, size = quadNumbers(min(depth, sharedDepth), width)
 	}

@@ -122,11 +122,13 @@ func Sign(f []float64) float64 {
 	return 1
 }
 
-// FixSigns multiplies each row by its [Sign], in place.
-func FixSigns(functions array.Matrix) {
-	for k := range functions.Rows {
-		if f := functions.Row(k); Sign(f) < 0 {
-			scale(-1, f)
+// FixSigns multiplies each row by its [Sign], in place, and returns the signs.
+func FixSigns(functions array.Matrix) []float64 {
+	signs := make([]float64, functions.Rows)
+	for k := range signs {
+		if signs[k] = Sign(functions.Row(k)); signs[k] < 0 {
+			scale(-1, functions.Row(k))
 		}
 	}
+	return signs
 }
