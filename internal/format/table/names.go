@@ -77,9 +77,10 @@ func (r *reader) loadTexts(columns []*column) (names, error) {
 			for text := range c.Column(columns[0].at) {
 				add(unguarded(text))
 			}
-		}
-		for cells := make([][]byte, len(columns)); len(columns) > 1 && c.NextRow(); {
-			add(joinCells(c, columns, cells))
+		} else {
+			for cells := make([][]byte, len(columns)); c.NextRow(); {
+				add(joinCells(c, columns, cells))
+			}
 		}
 		return r.limits.Hold(r.keys + int64(known.cells()))
 	})
