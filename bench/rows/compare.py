@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from bench.quadrature import trapezoid
 from bench.rows.groups import grouped_walks
 from bench.server import Server, curves
 from bench.timing import Comparison, Floats, python_peer, row
@@ -23,8 +24,7 @@ class Study:
     """Curves whose group is their row modulo GROUPS. Every draw is a row of a matrix product."""
 
     def __init__(self, grid: Floats, x: Floats) -> None:
-        self.rng, self.weights = np.random.default_rng(1), np.full(len(grid), grid[1])
-        self.weights[[0, -1]] /= 2
+        self.rng, self.weights = np.random.default_rng(1), trapezoid(grid)
         self.group: NDArray[np.int64] = np.arange(len(x)) % GROUPS
         self.sizes = np.bincount(self.group).astype(float)
         self.centred = x - x.mean(axis=0)

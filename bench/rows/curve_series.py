@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import integrate, linalg, signal
 
+from bench.quadrature import trapezoid
 from bench.server import Server, curves
 from bench.timing import Comparison, Floats, python_peer, row
 
@@ -17,10 +18,8 @@ DAYS = 3650
 def sample(points: int, n: int = DAYS, memory: float = 0.6, seed: int = 1) -> tuple[Floats, Floats, Floats]:
     """Return a grid, its trapezoid weights, and an autoregression driven by Brownian paths."""
     grid = np.linspace(0, 1, points)
-    weights = np.full(points, grid[1])
-    weights[[0, -1]] /= 2
     noise = np.random.default_rng(seed).standard_normal((n, points)).cumsum(axis=1) / np.sqrt(points)
-    return grid, weights, np.ascontiguousarray(signal.lfilter([1], [1, -memory], noise, axis=0))
+    return grid, trapezoid(grid), np.ascontiguousarray(signal.lfilter([1], [1, -memory], noise, axis=0))
 
 
 def coordinates(x: Floats, weights: Floats) -> Floats:

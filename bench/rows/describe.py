@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
 
+from bench.quadrature import trapezoid
 from bench.server import Server, curves
 from bench.timing import Comparison, Floats, python_peer, row
 
 GRID = np.linspace(0, 1, 365)
-WEIGHTS = np.convolve(np.diff(GRID), [0.5, 0.5])
+WEIGHTS = trapezoid(GRID)
 
 
 def walks() -> Floats:

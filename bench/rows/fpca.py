@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.sparse.linalg import eigsh
 
+from bench.quadrature import trapezoid
 from bench.server import Json, Server, curves
 from bench.timing import Comparison, Floats, python_peer, r_peer, row
 
@@ -14,11 +15,6 @@ Solver = Callable[[Floats], tuple[Floats, Floats]]
 
 def eigenvalues(result: Json) -> Floats:
     return np.array(result["eigenvalues"])
-
-
-def trapezoid(grid: Floats) -> Floats:
-    halves = np.diff(grid) / 2
-    return np.append(halves, 0) + np.append(0, halves)
 
 
 def noisy_walks(rows: int, points: int) -> Floats:

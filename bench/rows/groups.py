@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from bench.quadrature import trapezoid
 from bench.server import Server, curves
 from bench.timing import Comparison, Floats, python_peer, r_peer, row
 
@@ -50,7 +51,7 @@ def register(server: Server) -> Comparison:
 
 def weighted(grid: Floats, x: Floats) -> Floats:
     """Return rows whose Euclidean distances are the curves' L2 distances."""
-    return np.asarray(x * np.sqrt(np.convolve(np.diff(grid), [0.5, 0.5])))
+    return np.asarray(x * np.sqrt(trapezoid(grid)))
 
 
 def classify(server: Server, n: int, p: int, method: str) -> Comparison:

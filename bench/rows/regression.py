@@ -7,6 +7,7 @@ from scipy.linalg import cho_factor, cho_solve
 from scipy.optimize import minimize_scalar
 from scipy.special import expit
 
+from bench.quadrature import trapezoid
 from bench.server import Server, curves, series
 from bench.timing import Comparison, Floats, python_peer, row
 
@@ -15,9 +16,7 @@ def paired_walks(n: int, p: int) -> tuple[Floats, Floats, Floats, Floats]:
     """Return a grid, the roots of its trapezoid weights, noisy walks, and others that depend on them."""
     rng, grid = np.random.default_rng(0), np.linspace(0, 1, p)
     x, other = rng.normal(size=(2, n, p)).cumsum(axis=2) / np.sqrt(p) + 0.1 * rng.normal(size=(2, n, p))
-    weights = np.full(p, grid[1])
-    weights[[0, -1]] /= 2
-    return grid, np.sqrt(weights), x, other + x.cumsum(axis=1) / p
+    return grid, np.sqrt(trapezoid(grid)), x, other + x.cumsum(axis=1) / p
 
 
 @row("regression", "curve on curve, 5,000 x 365, 10 components")
